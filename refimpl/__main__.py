@@ -1,0 +1,5 @@
+"""`python -m refimpl` is the `refimpl` command."""
+
+from refimpl.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Arguments and printing. No step of the method is here."""

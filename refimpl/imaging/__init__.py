@@ -1,0 +1,1 @@
+"""Steps on images and sampled signals: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The multi-layer perceptron that both papers use, its training, and measures of its results."""
