@@ -1,0 +1,1 @@
+"""The only code that reads or writes images, trajectories, tables and models (docs/files.md)."""

@@ -1,0 +1,98 @@
+"""A model as one `.npz`: `model.json` for its kind, format and scalars, and a `.npy` an array."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, TypeVar
+
+import numpy as np
+
+from refimpl.errors import InputError, naming, require
+from refimpl.files.atomic import replacing
+from refimpl.files.npy import decode_array, encode_array
+from refimpl.records import flatten, restore
+
+FORMAT = 1
+MAX_MODEL_BYTES = 2**31
+_HEADER = "model.json"
+_MAX_HEADER_BYTES = 2**26
+
+
+class Stored(Protocol):
+    """A frozen dataclass that can be saved. It checks its own shapes when it is made."""
+
+    KIND: ClassVar[str]
+
+
+AnyModel = TypeVar("AnyModel", bound=Stored)
+
+
+def save_model(path: Path | str, model: Stored) -> None:
+    """Write `model` atomically. The same model always gives the same bytes."""
+    leaves = flatten(model)
+    arrays = {name: leaf for name, leaf in leaves.items() if isinstance(leaf, np.ndarray)}
+    values = {name: leaf for name, leaf in leaves.items() if name not in arrays}
+    header = {"format": FORMAT, "kind": model.KIND, "values": values, "arrays": list(arrays)}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_entry(_HEADER), json.dumps(header, indent=1))
+        for name, array in arrays.items():
+            archive.writestr(_entry(f"{name}.npy"), encode_array(array))
+        _require_size(archive)
+
+
+def load_model(path: Path | str, *classes: type[AnyModel]) -> AnyModel:
+    """The model in a file, which must be of one of `classes`. Its arrays are read-only."""
+    with naming(path), Path(path).open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _unpack(archive, {each.KIND: each for each in classes})
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # zipfile, zlib and json each have several ways to fail
+            raise InputError("is not a refimpl model, or is truncated or damaged") from error
+
+
+def _entry(name: str) -> zipfile.ZipInfo:
+    """An uncompressed entry that records neither the time nor the system."""
+    entry = zipfile.ZipInfo(name)
+    entry.create_system, entry.external_attr = 3, 0o644 << 16
+    return entry
+
+
+def _require_size(archive: zipfile.ZipFile) -> None:
+    size = sum(entry.file_size for entry in archive.infolist())
+    require(
+        size <= MAX_MODEL_BYTES and archive.getinfo(_HEADER).file_size <= _MAX_HEADER_BYTES,
+        f"the model unpacks to {size:,} bytes; the limit is {MAX_MODEL_BYTES:,}, "
+        f"and {_MAX_HEADER_BYTES:,} for {_HEADER}",
+    )
+
+
+def _unpack(archive: zipfile.ZipFile, classes: dict[str, type[AnyModel]]) -> AnyModel:
+    _require_size(archive)
+    header = json.loads(_member(archive, _HEADER))
+    version, kind = header["format"], header["kind"]
+    require(
+        version <= FORMAT,
+        f"was written by a newer refimpl (model format {version}; this one reads {FORMAT})",
+    )
+    require(kind in classes, f"is a {kind} model, not a {' or '.join(classes)} model")
+    with naming("the model is damaged"):
+        arrays = {name: _array(archive, name) for name in header["arrays"]}
+        return restore(classes[kind], header["values"] | arrays)
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> Any:
+    with naming(name):
+        array = decode_array(_member(archive, f"{name}.npy"))
+        require(array.dtype.kind != "f" or not np.isnan(array.min(initial=0)), "holds NaN")
+    return array
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """A member's bytes, checked against its CRC, and never more of them than it declares."""
+    entry = archive.getinfo(name)
+    bounded = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    require(bounded, "is compressed by a method other than deflate")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size)
