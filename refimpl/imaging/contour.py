@@ -1,0 +1,95 @@
+"""Outer contours, the longest of them, and its rectangle (spec/04-contour.md)."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from refimpl.arrays import Integers, Mask
+
+# (dx, dy) of the eight neighbours, anticlockwise on the screen, from the east.
+DIRECTIONS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
+SOUTH = 6
+
+
+class Box(NamedTuple):
+    """An upright rectangle: its top left pixel and its size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def outer_contours(mask: Mask) -> list[Integers]:
+    """Each region's outline as rows of (x, y), in the reading order of their first pixels."""
+    return [_points(walk, mask) for walk in _outer_walks(mask)]
+
+
+def longest_contour(mask: Mask) -> Integers | None:
+    """The contour with most points, the first of equals, or None in an empty mask (CONTOUR-5)."""
+    walk = max(_outer_walks(mask), key=len, default=None)
+    return None if walk is None else _points(walk, mask)
+
+
+def bounding_box(contour: Integers) -> Box:
+    """The smallest upright rectangle that holds every point's pixel (CONTOUR-6)."""
+    x, y = contour.T
+    left, top = int(x.min()), int(y.min())
+    return Box(left, top, int(x.max()) - left + 1, int(y.max()) - top + 1)
+
+
+def probe_order(arrival: int) -> list[int]:
+    """The directions to try after a step in direction `arrival`: right hand first (CONTOUR-3)."""
+    first = arrival - 1 - arrival % 2
+    return [(first + turn) % 8 for turn in range(8)]
+
+
+_PROBE_ORDERS = [probe_order(arrival) for arrival in range(8)]
+
+
+def _outer_walks(mask: Mask) -> Iterator[list[int]]:
+    """Contours as offsets into the mask's rows laid end to end, inside a frame of background."""
+    height, width = mask.shape
+    framed = np.zeros((height + 2, width + 2), dtype=np.bool_)
+    framed[1:-1, 1:-1] = mask
+    pitch, pixels = width + 2, framed.tobytes()
+    offsets = [dx + dy * pitch for dx, dy in DIRECTIONS]
+    probes = [[(offsets[d], d) for d in order] for order in _PROBE_ORDERS]
+    walked: set[int] = set()
+    for start in _peaks(framed.ravel(), pitch):
+        if start not in walked:
+            walk = _walk(pixels, start, probes)
+            walked.update(walk)
+            if min(walk) == start:  # otherwise it went round a hole, whose rim reaches higher
+                yield walk
+
+
+def _peaks(flat: Mask, pitch: int) -> list[int]:
+    """Pixels with no neighbour before them in reading order. A region starts at one (CONTOUR-2)."""
+    edges = np.flatnonzero(flat[1:] > flat[:-1]) + 1
+    above = edges - pitch
+    peaks: list[int] = edges[~(flat[above - 1] | flat[above] | flat[above + 1])].tolist()
+    return peaks
+
+
+def _walk(pixels: bytes, start: int, probes: list[list[tuple[int, int]]]) -> list[int]:
+    """Follow the edge until its first step is about to be repeated (CONTOUR-3, CONTOUR-4)."""
+    walk = [start]
+    here, arrival = start, SOUTH
+    while True:
+        for offset, direction in probes[arrival]:
+            if pixels[here + offset]:
+                arrival = direction
+                break
+        else:
+            return walk
+        if here == start and len(walk) > 1 and here + offset == walk[1]:
+            return walk[:-1]
+        here += offset
+        walk.append(here)
+
+
+def _points(walk: list[int], mask: Mask) -> Integers:
+    y, x = np.divmod(np.array(walk, dtype=np.int64), mask.shape[1] + 2)
+    return np.column_stack([x - 1, y - 1])
