@@ -1,0 +1,101 @@
+"""A training run: epochs of `step` until the error is small (spec/09-backpropagation.md)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from refimpl.arrays import Floats, Integers
+from refimpl.errors import require
+from refimpl.network.backpropagation import Weights, step
+from refimpl.network.deferred import fastest_weights
+from refimpl.network.mlp import Network, layer_sizes
+from refimpl.network.random import SplitMix64
+from refimpl.network.rprop import RpropWeights
+
+DIVERGED = 1e6
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How to train. Under Rprop, `rate` is the first stride and `momentum` is not used."""
+
+    rate: float
+    momentum: float
+    epochs: int
+    goal: float = 0.0
+    rule: Literal["momentum", "rprop"] = "momentum"
+
+    def __post_init__(self) -> None:
+        require(self.rate > 0, "rate must be above 0")
+        require(0 <= self.momentum < 1, "momentum must be at least 0 and below 1")
+        require(self.epochs > 0, "epochs must be at least 1")
+        require(self.rule in ("momentum", "rprop"), "rule must be momentum or rprop")
+
+
+@dataclass(frozen=True)
+class Training:
+    """A trained network and the mean error of each epoch that it took."""
+
+    network: Network
+    errors: Floats
+
+
+def train(
+    network: Network,
+    patterns: Floats,
+    targets: Floats,
+    schedule: Schedule,
+    random: SplitMix64,
+    progress: Callable[[int, float], None] | None = None,
+) -> Training:
+    """Train a copy of `network` on rows of patterns and targets (BACKPROP-5 to BACKPROP-7)."""
+    inputs, *_, outputs = layer_sizes(network)
+    require(
+        len(patterns)
+        and (patterns.shape[1:], targets.shape) == ((inputs,), (len(patterns), outputs)),
+        f"training needs rows of {inputs} inputs, and as many rows of {outputs} targets",
+    )
+    layers: Sequence[Weights]
+    if schedule.rule == "rprop":
+        layers = [RpropWeights(layer, schedule.rate) for layer in network]
+    else:
+        layers = fastest_weights(network, schedule.rate, schedule.momentum)
+
+    errors: list[float] = []
+    ceiling = DIVERGED * (1 + mean_error(targets))
+    with np.errstate(over="ignore", invalid="ignore"):  # divergence is reported once, below
+        for number in range(1, schedule.epochs + 1):
+            if schedule.rule == "rprop":
+                errors.append(mean_error(step(layers, patterns, targets)))
+            else:
+                errors.append(epoch(layers, patterns, targets, random))
+            require(errors[-1] < ceiling, f"training diverged in epoch {number}: lower the rate")
+            if progress:
+                progress(number, errors[-1])
+            if errors[-1] < schedule.goal:
+                break
+        trained = tuple(layer.layer() for layer in layers)
+    finite = all(np.isfinite(each.weights).all() for each in trained)
+    require(finite, "training diverged in its last step: lower the rate")
+    return Training(trained, np.array(errors))
+
+
+def epoch(
+    layers: Sequence[Weights], patterns: Floats, targets: Floats, random: SplitMix64
+) -> float:
+    """One update for each pattern, in a fresh order. Returns the mean error met on the way."""
+    order = random.permutation(len(patterns))
+    layers[0].foresee(patterns, order)
+    return mean_error(np.array([step(layers, patterns[i], targets[i]) for i in order.tolist()]))
+
+
+def mean_error(misses: Floats) -> float:
+    """Half the squared error of a pattern, averaged over rows of target - output (BACKPROP-1)."""
+    return 0.5 * float(np.square(misses).sum()) / len(misses)
+
+
+def class_targets(indices: Sequence[int] | Integers, classes: int, off: float, on: float) -> Floats:
+    """A row for each pattern: `on` at its class's output and `off` at the others."""
+    return np.where(np.asarray(indices)[:, None] == np.arange(classes), float(on), float(off))

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from refimpl.errors import InputError
+from refimpl.network.activation import bipolar, logistic
+from refimpl.network.mlp import Layer, constant_network, forward, initial_network, layer_sizes
+from refimpl.network.random import SplitMix64
+from refimpl.network.training import Schedule, train
+from tests.strategies import as_lists, assert_same_network, examples_for, networks, seeds
+from tests.support import assert_example_holds, listing, pins
+
+
+@pins("MLP-1", "MLP-3")
+def test_worked_example():
+    assert_example_holds("08-perceptron")
+
+
+@pins("MLP-1", "MLP-2", "MLP-3", "MLP-6")
+@given(networks, seeds)
+def test_one_pattern_and_a_batch_equal_the_listing(network, seed):
+    patterns, _ = examples_for(network, 3, seed)
+    expected = listing.forward(as_lists(network), patterns[1].tolist())
+    alone, batch = forward(network, patterns[1]), forward(network, patterns)
+    for want, one, rows in zip(expected, alone, batch, strict=True):
+        np.testing.assert_allclose([one, rows[1]], [want, want], atol=1e-14)
+
+
+@pins("MLP-2")
+def test_the_curves_and_their_far_ends():
+    z = np.array([-1e6, -np.log(3), 0, np.log(3), 1e6])
+    np.testing.assert_allclose(logistic(z), [0, 0.25, 0.5, 0.75, 1], atol=1e-15)
+    np.testing.assert_allclose(bipolar(z), [-1, -0.5, 0, 0.5, 1], atol=1e-15)
+
+
+@pins("MLP-4")
+@given(st.lists(st.integers(1, 6), min_size=2, max_size=4), seeds)
+def test_initial_weights_equal_the_listing(sizes, seed):
+    network = initial_network(sizes, "bipolar", "linear", SplitMix64(seed), -2.0)
+    assert_same_network(network, listing.initial_network(sizes, "bipolar", "linear", [seed], -2), 0)
+    assert layer_sizes(network) == tuple(sizes)
+
+
+@pins("MLP-4")
+def test_output_biases_are_zero_unless_given():
+    assert not initial_network([2, 2], "linear", "linear", SplitMix64(0))[0].biases.any()
+
+
+@pins("MLP-5")
+def test_equal_hidden_units_stay_equal():
+    network = constant_network([3, 4, 2], "bipolar", 1)
+    assert as_lists(network)[1] == ([[1] * 4] * 2, [1, 1], "bipolar")
+    examples = examples_for(network, 20, 0)
+    hidden = train(network, *examples, Schedule(0.1, 0, 10), SplitMix64(0)).network[0]
+    assert np.ptp(hidden.weights, axis=0).max() < 1e-12 < np.abs(hidden.weights - 1).min()
+
+
+@pins("MLP-6")
+@pytest.mark.parametrize(
+    ("sizes", "cause"),
+    [([65536, 16384, 100], "65536-16384-100 .* limit"), ([3, 0, 1], "lacks"), ([3], "lacks")],
+)
+def test_impossible_sizes_are_refused(sizes, cause):
+    with pytest.raises(InputError, match=cause):
+        constant_network(sizes, "logistic", 1)
+
+
+@pins("MLP-1")
+def test_malformed_layers_are_refused():
+    layer = Layer(np.zeros((2, 3)), np.zeros(2), "linear")
+    for network in [(), (layer, layer)]:
+        with pytest.raises(InputError, match="join"):
+            layer_sizes(network)
+    with pytest.raises(InputError, match="bias"):
+        Layer(np.zeros((2, 3)), np.zeros(3), "linear")
+    with pytest.raises(InputError, match="relu"):
+        Layer(np.zeros((2, 3)), np.zeros(2), "relu")
