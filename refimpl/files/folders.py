@@ -44,7 +44,7 @@ def sample_files(folder: Path | str, suffixes: Collection[str]) -> list[Path]:
 
 
 def composed(text: str) -> str:
-    """Unicode normal form C. macOS spells a Korean name as separate letters, others as syllables."""
+    """Unicode normal form C: macOS spells a Korean name in letters, others in syllables."""
     return unicodedata.normalize("NFC", text)
 
 

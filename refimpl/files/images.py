@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, UnidentifiedImageError
 
 from refimpl.arrays import Pixels
 from refimpl.errors import InputError, naming, require
@@ -49,7 +49,7 @@ def read_image(path: Path | str) -> Pixels:
         pixels = _eight_bit(upright)
         if key is not None:
             differs = np.atleast_3d(np.asarray(upright) != key).any(axis=2)
-            return _on_backdrop(pixels, differs * np.uint8(255))
+            return _on_backdrop(pixels, np.where(differs, 255, 0).astype(np.uint8))
         if upright.has_transparency_data:
             return _on_backdrop(pixels, np.asarray(upright.convert("RGBA"))[..., 3])
         return pixels
@@ -76,7 +76,7 @@ def opened_image(path: Path | str) -> Iterator[ImageFile.ImageFile]:
             raise
         except Image.DecompressionBombError as error:
             raise InputError(_TOO_LARGE) from error
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise InputError(f"is damaged, or not an image ({', '.join(_FORMATS)})") from error
         except Exception as error:  # each of Pillow's decoders fails in its own ways
             raise InputError(f"is truncated or damaged ({error})") from error
@@ -94,7 +94,7 @@ def _eight_bit(image: Image.Image) -> Pixels:
         return np.asarray(image)
     require(image.mode != "F", "holds floating-point pixels, whose range is unknown")
     if image.mode.startswith("I"):
-        values = np.asarray(image)
+        values: NDArray[np.int32] = np.asarray(image)
         require(values.min() >= 0 and values.max() < 2**16, "has more than 16 bits a pixel")
         return (values >> 8).astype(np.uint8)  # as Pillow does for colour; `convert` would clip
     if image.mode == "CMYK" and image.info.get("icc_profile"):
@@ -121,7 +121,8 @@ def _transparent_colour(image: ImageFile.ImageFile) -> NDArray[Any] | None:
     if image.format != "PNG" or image.mode in ("1", "P") or "transparency" not in image.info:
         return None
     key, packing = np.array(image.info["transparency"]), str(image.tile[0][3])
-    return key >> 8 if packing == "RGB;16B" else key * {"L;2": 85, "L;4": 17}.get(packing, 1)
+    stretch = {"L;2": 85, "L;4": 17}.get(packing, 1)
+    return np.asarray(key >> 8 if packing == "RGB;16B" else key * stretch)
 
 
 def _on_backdrop(pixels: Pixels, alpha: Pixels) -> Pixels:
@@ -131,4 +132,4 @@ def _on_backdrop(pixels: Pixels, alpha: Pixels) -> Pixels:
     visible = to_gray(pixels)[alpha >= 128]
     backdrop = 255 if 2 * np.count_nonzero(visible < NEARLY_BLACK) > visible.size else 0
     weight = (alpha if pixels.ndim == 2 else alpha[..., None]).astype(np.uint16)
-    return ((pixels * weight + backdrop * (255 - weight) + 127) // 255).astype(np.uint8)
+    return np.asarray((pixels * weight + backdrop * (255 - weight) + 127) // 255, np.uint8)

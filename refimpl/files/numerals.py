@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_SPACES = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_SPACES = " '’\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUP_MARK = {".": ",", ",": "."}
 _FORM = {
     mark: re.compile(
@@ -33,7 +33,15 @@ def reads_two_ways(cell: str) -> bool:
     return point is not None and comma is not None and point != comma
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that more of `cells` can only be read with, or None if they do not tell."""
-    lead = sum(bool(_FORM["."].fullmatch(c)) - bool(_FORM[","].fullmatch(c)) for c in cells)
-    return None if lead == 0 else "." if lead > 0 else ","
+def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+    """The mark that the cells prove, else the separator's usual one; None if in doubt."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    points, commas = (sum(bool(_FORM[mark].fullmatch(cell)) for cell in numbers) for mark in ".,")
+    if points != commas:
+        return "." if points > commas else ","
+    usual = "," if separator == ";" else "."
+    other = _GROUP_MARK[usual]
+    marked = [other in cell for cell in numbers]
+    if not any(marked):
+        return usual
+    return other if all(marked) and other != separator else None
