@@ -51,19 +51,18 @@ def write_depth(path: Path | str, depth: NDArray[Any]) -> None:
 
 def frame_files(folder: Path | str) -> list[Path]:
     """A folder's frames in the order of the numbers in their names: 2 before 10."""
-    files = sample_files(folder, DEPTH_SUFFIXES)
-    if all(re.fullmatch(r"\D*\d{9,}\.\d+", file.stem) for file in files):  # seconds since 1970
-        return sorted(files, key=lambda file: float(re.sub(r"^\D*", "", file.stem)))
-    files.sort(key=_numbers_in_order)
+    files = sorted(sample_files(folder, DEPTH_SUFFIXES), key=_frame_order)
     for first, second in pairwise(files):
-        distinct = _numbers_in_order(first) != _numbers_in_order(second)
-        require(distinct, f"{folder}: {first.name} and {second.name} have the same frame number")
+        if _frame_order(first) == _frame_order(second):
+            raise InputError(f"{folder}: {first.name} and {second.name} have the same frame number")
     return files
 
 
-def _numbers_in_order(file: Path) -> list[int | str]:
-    parts = re.split(r"(\d+)", file.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+def _frame_order(file: Path) -> list[float | str]:
+    """Text and numbers in turn. Only seconds since 1970 are taken to have a fraction."""
+    parts: list[Any] = re.split(r"(\d{9,}\.\d+|\d+)", file.stem.casefold())
+    parts[1::2] = [float(number) if "." in number else int(number) for number in parts[1::2]]
+    return parts
 
 
 def _read_npy(path: Path | str) -> NDArray[Any]:
@@ -75,6 +74,8 @@ def _read_picture(path: Path | str) -> NDArray[Any]:
         _require_size(image.width * image.height)
         if image.mode in ("L", "F") or image.mode.startswith("I"):
             return np.asarray(image)
+        narrowed = any(";16" in str(tile[3]) for tile in image.tile)  # Pillow would keep 8 bits
+        require(not narrowed, "is a 16-bit colour picture; save depth as one channel")
         return np.asarray(image.convert("RGB"))
 
 

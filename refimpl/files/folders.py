@@ -1,5 +1,6 @@
 """Finding the samples in a folder, and accounting for everything else in it."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from pathlib import Path
@@ -12,6 +13,7 @@ _NOTE_SUFFIXES = {
     *(".txt", ".md", ".rst", ".rtf", ".pdf", ".doc", ".docx", ".odt", ".hwp", ".hwpx", ".html"),
     *(".json", ".xml", ".yaml", ".yml", ".toml", ".ini", ".log", ".xmp", ".aae", ".bak"),
 }
+_TWO_NUMBERS = re.compile(r'\d"?[,;\t ]+"?[-+.]*\d')
 
 
 def labelled_files(folder: Path | str, suffixes: Collection[str]) -> list[tuple[str, Path]]:
@@ -76,7 +78,7 @@ def _is_note(file: Path, suffixes: Collection[str]) -> bool:
 
 
 def _is_prose(file: Path) -> bool:
-    """Whether a `.txt`, which may be a sample or a note, has more letters than digits."""
+    """Whether a `.txt`, which may be a sample or a note, has words but no two numbers in a row."""
     with naming(file.name), file.open(encoding="utf-8-sig", errors="replace") as text:
-        start = text.read(65536)
-    return sum(map(str.isalpha, start)) > sum(map(str.isdigit, start))
+        start = text.read(65536).replace("\0", "")  # a sample in UTF-16 must reach its refusal
+    return any(map(str.isalpha, start)) and not _TWO_NUMBERS.search(start)

@@ -71,6 +71,7 @@ def opened_image(path: Path | str) -> Iterator[ImageFile.ImageFile]:
         try:
             image = Image.open(file, formats=_FORMATS)
             require(image.width * image.height <= MAX_PIXELS, _TOO_LARGE)
+            require(not _has_more_pictures(image), "holds more than one picture")
             yield image
         except (InputError, MemoryError):
             raise
@@ -80,6 +81,17 @@ def opened_image(path: Path | str) -> Iterator[ImageFile.ImageFile]:
             raise InputError(f"is damaged, or not an image ({', '.join(_FORMATS)})") from error
         except Exception as error:  # each of Pillow's decoders fails in its own ways
             raise InputError(f"is truncated or damaged ({error})") from error
+
+
+def _has_more_pictures(image: Image.Image) -> bool:
+    """Frames and pages count. The smaller previews that cameras and scanners add do not."""
+    if image.format == "MPO" or not getattr(image, "is_animated", False):
+        return False
+    first = image.size
+    image.seek(1)
+    second = image.size
+    image.seek(0)
+    return second[0] * second[1] >= first[0] * first[1] / 2
 
 
 def _upright(image: Image.Image) -> Image.Image:
@@ -104,16 +116,15 @@ def _eight_bit(image: Image.Image) -> Pixels:
     return np.ascontiguousarray(np.asarray(image.convert("RGBA"))[..., :3])
 
 
-def _through_profile(image: Image.Image) -> Image.Image | None:
+def _through_profile(image: Image.Image) -> Image.Image:
     """Inks mean little without their profile: read naively, a print's colours are far off."""
     from PIL import ImageCms
 
-    profile = ImageCms.ImageCmsProfile(io.BytesIO(image.info["icc_profile"]))
-    if profile.profile.xcolor_space != "CMYK":  # left over from before a conversion
+    profile, screen = io.BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
+    try:
+        return ImageCms.buildTransform(profile, screen, "CMYK", "RGB").apply(image)
+    except ImageCms.PyCMSError:  # converters often leave the old RGB profile in place
         return image.convert("RGB")
-    return ImageCms.profileToProfile(
-        image, profile, ImageCms.createProfile("sRGB"), outputMode="RGB"
-    )
 
 
 def _transparent_colour(image: ImageFile.ImageFile) -> NDArray[Any] | None:
