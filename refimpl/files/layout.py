@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 from refimpl.errors import InputError, require
 from refimpl.files.delimited import Row
@@ -51,13 +52,11 @@ def _known_header(
         row = rows[at]
         return row.filled < max(2, usual.filled - 1), len(row.cells) != len(usual.cells)
 
-    found = [at for at, row in enumerate(rows[:_TOP]) if is_header(_names(row, usual))]
-    if not found:
-        return None
-    at = min(found, key=misfit)
-    data = [row for row in rows[:at] if row.numbers >= max(2, usual.numbers)]
-    require(len(data) < 2, f"row {rows[at].line} is the header, but there is data above it")
-    return _names(rows[at], usual), at + 1
+    data = (at for at, row in enumerate(rows[:_TOP]) if row.numbers >= max(2, usual.numbers))
+    end = next(islice(data, 1, None), _TOP) + 1  # one such row may be a count, or numbered columns
+    found = [at for at, row in enumerate(rows[:end]) if is_header(_names(row, usual))]
+    at = min(found, key=misfit, default=None)
+    return None if at is None else (_names(rows[at], usual), at + 1)
 
 
 def _any_header(rows: list[Row], usual: Row) -> tuple[list[str], int]:

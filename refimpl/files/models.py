@@ -16,6 +16,7 @@ FORMAT = 1
 MAX_MODEL_BYTES = 2**31
 _HEADER = "model.json"
 _MAX_HEADER_BYTES = 2**26
+_CHUNK = 2**18
 
 
 class Stored(Protocol):
@@ -41,7 +42,7 @@ def save_model(path: Path | str, model: Stored) -> None:
 
 
 def load_model(path: Path | str, *classes: type[AnyModel]) -> AnyModel:
-    """The model in a file, which must be of one of `classes`. Its arrays are read-only."""
+    """The model in a file, which must be of one of `classes`."""
     with naming(path), Path(path).open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -70,7 +71,7 @@ def _require_size(archive: zipfile.ZipFile) -> None:
 
 def _unpack(archive: zipfile.ZipFile, classes: dict[str, type[AnyModel]]) -> AnyModel:
     _require_size(archive)
-    header = json.loads(_member(archive, _HEADER))
+    header = json.loads(bytes(_member(archive, _HEADER)))
     version, kind = header["format"], header["kind"]
     require(
         version <= FORMAT,
@@ -89,10 +90,13 @@ def _array(archive: zipfile.ZipFile, name: str) -> Any:
     return array
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+def _member(archive: zipfile.ZipFile, name: str) -> memoryview:
     """A member's bytes, checked against its CRC, and never more of them than it declares."""
     entry = archive.getinfo(name)
     bounded = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     require(bounded, "is compressed by a method other than deflate")
+    data = np.empty(entry.file_size, np.uint8).data  # NumPy's memory fills faster than `bytes`
     with archive.open(entry) as member:
-        return member.read(entry.file_size)
+        for start in range(0, len(data), _CHUNK):
+            data[start : start + _CHUNK] = member.read(_CHUNK)
+    return data

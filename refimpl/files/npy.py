@@ -18,9 +18,9 @@ def read_array(path: Path | str, limit: int) -> NDArray[Any]:
     return decode_array(Path(path).read_bytes())
 
 
-def decode_array(data: bytes) -> NDArray[Any]:
-    """A read-only view of `data`. `np.load` would first allocate whatever the header claims."""
-    stream = io.BytesIO(data)
+def decode_array(data: bytes | memoryview) -> NDArray[Any]:
+    """A view of `data`. `np.load` would first allocate whatever the header claims."""
+    stream = io.BytesIO(data[:4096])
     try:
         first = npy.read_magic(stream) == (1, 0)
         read_header = npy.read_array_header_1_0 if first else npy.read_array_header_2_0

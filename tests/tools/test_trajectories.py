@@ -106,7 +106,7 @@ def test_a_first_row_that_gives_the_shape_is_no_point(read):
         ("left_x,right_x,y\n" + BODY, "'left_x' and 'right_x' name the same axis"),
         ("".join(f"{33 * t + t % 2},{t % 3},5\n" for t in range(12)), "may be time"),
         ("0,1,2\n3,4,5\n6,7,8", "column numbers"),
-        (BODY + "x,y,z\n" + BODY, "data above it"),
+        (BODY + "x,y,z\n" + BODY, "row 4, column 1: 'x'"),
         (BODY.encode("utf-16"), "not UTF-8"),
         (BODY.encode("utf-16-le"), "not UTF-8"),
         (("서명\n" + BODY).encode("cp949"), "not UTF-8"),
