@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from refimpl.errors import InputError
 from refimpl.network.backpropagation import PlainWeights, step
-from refimpl.network.mlp import constant_network, forward
+from refimpl.network.mlp import constant_network, forward, initial_network
 from refimpl.network.random import SplitMix64
 from refimpl.network.training import Schedule, class_targets, mean_error, train
 from tests.strategies import as_lists, assert_same_network, examples_for, networks, seeds
@@ -89,3 +89,32 @@ def test_examples_of_the_wrong_shape_are_refused(shapes):
 @pins("BACKPROP-1")
 def test_class_targets():
     assert class_targets([2, 0], 3, -1, 1).tolist() == [[-1, -1, 1], [1, -1, -1]]
+
+
+@pins("BACKPROP-8")
+@given(seeds)
+def test_a_cross_entropy_run_equals_the_listing(seed):
+    network = initial_network([3, 4, 2], "logistic", "logistic", SplitMix64(seed))
+    x, targets = examples_for(network, 5, seed)
+    run = train(network, x, targets, Schedule(0.1, 0.7, 3, loss="entropy"), SplitMix64(1))
+    lists = as_lists(network)
+    listing.train(lists, x.tolist(), targets.tolist(), 0.1, 0.7, 3, 0, [1], "entropy")
+    assert_same_network(run.network, lists)
+
+
+@pins("BACKPROP-8")
+def test_the_cross_entropy_delta_is_the_miss_and_needs_logistic_outputs():
+    schedule = Schedule(1, 0, 1, loss="entropy")
+    run = train(constant_network([1, 1], "logistic", 0), ONE, ONE, schedule, SplitMix64(0))
+    assert run.network[0].weights.tolist() == [[0.5]]
+    with pytest.raises(InputError, match="needs logistic"):
+        train(LINE, ONE, ONE, schedule, SplitMix64(0))
+
+
+@pins("BACKPROP-9")
+@pytest.mark.parametrize(("patience", "epochs"), [(0, 9), (1, 2), (2, 3), (3, 9)])
+def test_training_stops_when_it_stalls(patience, epochs):
+    # Each epoch leaves 0.98 of the miss, so 0.9604 of the error: 0.922 in two, 0.886 in three.
+    run = train(LINE, ONE, ONE, Schedule(0.01, 0, 9, patience=patience), SplitMix64(0))
+    errors = listing.train(as_lists(LINE), [[1]], [[1]], 0.01, 0, 9, 0, [0], patience=patience)
+    assert len(run.errors) == len(errors) == epochs

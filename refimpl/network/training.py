@@ -8,13 +8,16 @@ import numpy as np
 
 from refimpl.arrays import Floats, Integers
 from refimpl.errors import require
+from refimpl.network.activation import linear_slope
 from refimpl.network.backpropagation import Weights, step
 from refimpl.network.deferred import fastest_weights
 from refimpl.network.mlp import Network, layer_sizes
 from refimpl.network.random import SplitMix64
 from refimpl.network.rprop import RpropWeights
+from refimpl.settings import require_choices
 
 DIVERGED = 1e6
+STALLED = 0.9
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,19 @@ class Schedule:
     epochs: int
     goal: float = 0.0
     rule: Literal["momentum", "rprop"] = "momentum"
+    loss: Literal["squared", "entropy"] = "squared"
+    patience: int = 0
 
     def __post_init__(self) -> None:
         require(self.rate > 0, "rate must be above 0")
         require(0 <= self.momentum < 1, "momentum must be at least 0 and below 1")
         require(self.epochs > 0, "epochs must be at least 1")
-        require(self.rule in ("momentum", "rprop"), "rule must be momentum or rprop")
+        require_choices(self)
+
+    def ends(self, errors: Sequence[float]) -> bool:
+        """Whether these epochs' errors have met the goal, or stalled (BACKPROP-6, BACKPROP-9)."""
+        earlier, recent = errors[: -self.patience], errors[-self.patience :]
+        return errors[-1] < self.goal or (bool(earlier) and min(recent) > STALLED * min(earlier))
 
 
 @dataclass(frozen=True)
@@ -57,12 +67,7 @@ def train(
         and (patterns.shape[1:], targets.shape) == ((inputs,), (len(patterns), outputs)),
         f"training needs rows of {inputs} inputs, and as many rows of {outputs} targets",
     )
-    layers: Sequence[Weights]
-    if schedule.rule == "rprop":
-        layers = [RpropWeights(layer, schedule.rate) for layer in network]
-    else:
-        layers = fastest_weights(network, schedule.rate, schedule.momentum)
-
+    layers = learning_layers(network, schedule)
     errors: list[float] = []
     ceiling = DIVERGED * (1 + mean_error(targets))
     with np.errstate(over="ignore", invalid="ignore"):  # divergence is reported once, below
@@ -74,12 +79,25 @@ def train(
             require(errors[-1] < ceiling, f"training diverged in epoch {number}: lower the rate")
             if progress:
                 progress(number, errors[-1])
-            if errors[-1] < schedule.goal:
+            if schedule.ends(errors):
                 break
         trained = tuple(layer.layer() for layer in layers)
     finite = all(np.isfinite(each.weights).all() for each in trained)
     require(finite, "training diverged in its last step: lower the rate")
     return Training(trained, np.array(errors))
+
+
+def learning_layers(network: Network, schedule: Schedule) -> Sequence[Weights]:
+    """The network's layers, ready for `step` under the schedule's rule and loss."""
+    layers: Sequence[Weights]
+    if schedule.rule == "rprop":
+        layers = [RpropWeights(layer, schedule.rate) for layer in network]
+    else:
+        layers = fastest_weights(network, schedule.rate, schedule.momentum)
+    if schedule.loss == "entropy":
+        require(network[-1].activation == "logistic", "cross-entropy needs logistic outputs")
+        layers[-1].slope = linear_slope  # this loss's derivative cancels the slope (BACKPROP-8)
+    return layers
 
 
 def epoch(
