@@ -1,0 +1,147 @@
+"""Options and printing that the commands share."""
+
+import json
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+from refimpl.errors import InputError
+from refimpl.network.acceptance import ErrorRates, Verdict
+from refimpl.network.metrics import Rate
+from refimpl.settings import AnySettings, changed
+
+Run: TypeAlias = Callable[[Namespace], int]
+
+
+def subcommands(parser: ArgumentParser) -> Callable[[Run], ArgumentParser]:
+    """A function that adds `run` as a subcommand, under its own name and docstring."""
+    group = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Run) -> ArgumentParser:
+        added = group.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        added.set_defaults(run=run)
+        return added
+
+    return command
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def add_settings(parser: ArgumentParser, defaults: AnySettings, literal: bool = True) -> None:
+    """`--set`, whose help lists the defaults, and `--literal`."""
+    listed = " ".join(f"{name}={_spelt(value)}" for name, value in asdict(defaults).items())
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help=f"defaults: {listed}"
+    )
+    if literal:
+        parser.add_argument(
+            "--literal", action="store_true", help="take every literal reading of the paper"
+        )
+
+
+def chosen_settings(options: Namespace, defaults: AnySettings, literal: AnySettings) -> AnySettings:
+    return changed(literal if options.literal else defaults, options.set)
+
+
+def tell(message: str) -> None:
+    """Progress and warnings go to standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Text on one line, with no control character from a label or file name left to act."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def epoch_reporter() -> Callable[..., None]:
+    """A `progress(epoch, error[, network])` that speaks at each first epoch, then once a second."""
+    last = 0.0
+
+    def report(epoch: int, error: float, network: str = "") -> None:
+        nonlocal last
+        if epoch == 1 or time.monotonic() - last > 1:
+            last = time.monotonic()
+            tell(f"{network} epoch {epoch}: error {error:.4f}".lstrip())
+
+    return report
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    """One line. A `Rate` becomes its count, total, value and interval; an array becomes a list."""
+    print(json.dumps(fields, default=_plain, allow_nan=False))
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """Columns as wide as their widest cell."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def confusion_rows(confusion: dict[str, dict[str, int]]) -> list[tuple[str, str]]:
+    """A row for each kind of mistake."""
+    return [
+        ("confused", f"{true} taken for {answer}: {count}")
+        for true, answers in confusion.items()
+        for answer, count in answers.items()
+        if answer != true
+    ]
+
+
+def verification_fields(rates: ErrorRates, misattributed: Rate) -> dict[str, Any]:
+    return {"far": rates.far, "frr": rates.frr, "eer": rates.eer, "misattributed": misattributed}
+
+
+def verification_rows(rates: ErrorRates, misattributed: Rate) -> list[tuple[str, object]]:
+    return [
+        ("FAR: impostors accepted under any label", rates.far),
+        ("FRR: genuine samples refused", rates.frr),
+        ("equal error rate", "needs both" if rates.eer is None else f"{rates.eer:.1%}"),
+        ("accepted under another's label", misattributed),
+    ]
+
+
+def verdict_line(label: str, verdict: Verdict) -> str:
+    """A refusal starts with REFUSED and gives the label only in its reason."""
+    if verdict.accepted:
+        return f"ACCEPTED {label} (confidence {verdict.confidence:.2f})"
+    return f"REFUSED (confidence {verdict.confidence:.2f}): {verdict.reason}"
+
+
+def print_answers(
+    options: Namespace, answers: Iterable[tuple[str, tuple[dict[str, Any], str] | InputError]]
+) -> int:
+    """Print each file's (JSON fields, plain line), or its error. Returns the worst exit status."""
+    status = 0
+    for file, answer in answers:
+        if isinstance(answer, InputError):
+            tell(f"refimpl: {answer}")
+            fields, status = {"error": str(answer)}, 2
+        else:
+            fields, line = answer
+            status = max(status, 0 if fields.get("accepted", True) else 1)
+            if not options.json:
+                print(printable(f"{file}: {line}"))
+        if options.json:
+            print_json({"input": file, **fields})
+    return status
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Rate):
+        return {**asdict(value), "value": value.value, "interval": value.interval}
+    return value.tolist()
+
+
+def _spelt(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
