@@ -41,7 +41,7 @@ def test_counts_equal_the_listing(pairs):
 
 @pins("DIAG-2")
 def test_the_poultry_predictive_values():
-    positive, negative = predictive_values(1.0, 0.8, 0.44)
+    positive, negative = diagnose([1] * 4 + [0] * 5, [1] * 5 + [0] * 4).predictive_values(0.44)
     assert (f"{positive:.0%}", f"{negative:.0%}") == ("80%", "100%")
 
 
@@ -54,6 +54,7 @@ def test_predictive_values_equal_the_listing(s, c, p):
 @pins("DIAG-2")
 def test_a_call_that_is_never_made_has_no_predictive_value():
     assert predictive_values(0, 1, 0.25) == (None, 0.75)
+    assert diagnose([1], [1]).predictive_values(0.5) == (None, None)
 
 
 @pins("DIAG-3", "DIAG-4", "DIAG-5")

@@ -27,6 +27,12 @@ class Diagnosis:
         """The share of these cases that have the condition."""
         return self.sensitivity.total / self.accuracy.total
 
+    def predictive_values(self, prevalence: float) -> tuple[float | None, float | None]:
+        """What this test's calls would be worth where `prevalence` have the condition."""
+        if self.sensitivity.value is None or self.specificity.value is None:
+            return None, None
+        return predictive_values(self.sensitivity.value, self.specificity.value, prevalence)
+
 
 @dataclass(frozen=True)
 class Roc:
