@@ -42,8 +42,3 @@ def air_digits(part, labels=DIGITS, count=None):
     files = files[:: 60 // count] if count else files
     paths = [np.loadtxt(file, delimiter=",", skiprows=1) for file in files]
     return paths, [file.parent.name for file in files]
-
-
-def turned(path, axis, degrees):
-    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return path @ np.roll([[1, 0, 0], [0, c, s], [0, -s, c]], (axis, axis), (0, 1))

@@ -64,6 +64,19 @@ def test_from_weights_of_one_the_nine_hidden_units_stay_one():
     assert np.ptp(output.weights, axis=1).max() < 1e-12
 
 
+@pins("SIGN-3")
+def test_in_the_listing_they_stay_equal_to_the_last_bit():
+    random = np.random.default_rng(0)
+    patterns, targets = random.normal(size=(10, 30)), 2 * np.eye(5)[np.arange(10) % 5] - 1
+    network = [
+        ([[1.0] * inputs for _ in range(units)], [1.0] * units, "bipolar")
+        for inputs, units in [(30, 9), (9, 5)]
+    ]
+    listing.train(network, patterns.tolist(), targets.tolist(), 0.1, 0.0, 100, 0.0, [0])
+    [weights] = {tuple(row) for row in network[0][0]}
+    assert np.ptp(weights) > 0.1
+
+
 @pins("SIGN-5")
 def test_the_first_of_equal_outputs_wins():
     hidden, output = trained().network

@@ -13,7 +13,7 @@ from refimpl.signature.alignment import turns
 from refimpl.signature.match import Enrolment, compare
 from refimpl.signature.outline import outline_of
 from refimpl.signature.path import resample
-from refimpl.synthetic.signatures import forge, sign, writer_of
+from refimpl.synthetic.signatures import forge, sign, turned, writer_of
 from tests.signature_support import (
     DIGITS,
     UNTRAINED,
@@ -21,7 +21,6 @@ from tests.signature_support import (
     few,
     study,
     trained,
-    turned,
     walks,
 )
 from tests.support import assert_example_holds, listing, pins
@@ -142,7 +141,7 @@ def test_fewer_samples_lower_the_ceiling():
     loose = [
         signature.train(*few(n, ["scribble"]), replace(UNTRAINED, reject=None)) for n in (5, 9)
     ]
-    assert [model.limits[0, 0] for model in loose] == pytest.approx([0.4 * 5 / 6, 0.4 * 9 / 10])
+    assert [model.limits[0, 0] for model in loose] == pytest.approx([0.36 * 5 / 6, 0.36 * 9 / 10])
 
 
 @pins("MATCH-8", "MATCH-9")

@@ -9,7 +9,8 @@ from refimpl.signature.outline import POINTS
 
 LARGEST_TURN = math.radians(45)
 STIFFNESS = 0.04
-REACH = 10
+REACH = 16
+DEAREST = 1.0
 
 
 def turns(shape: Floats, others: Floats) -> Floats:
@@ -54,7 +55,7 @@ def warp(shapes: Floats, others: Floats) -> Floats:
     totals[0, 0] = 0.0
     for i, j in _ANTIDIAGONALS:
         gap = a[i] - b[j]
-        cost = np.sqrt(np.einsum("cdp,cdp->cp", gap, gap))
+        cost = np.minimum(np.sqrt(np.einsum("cdp,cdp->cp", gap, gap)), DEAREST)
         alone = np.minimum(totals[i, j + 1], totals[i + 1, j])
         totals[i + 1, j + 1] = cost + np.minimum(totals[i, j] + cost, alone)
     return totals
@@ -65,7 +66,7 @@ def warping_path(shape: Floats, other: Floats, totals: Floats) -> Integers:
     i = j = POINTS - 1
     pairs = [(i, j)]
     while i or j:
-        together = totals[i, j] + math.dist(shape[i], other[j])
+        together = totals[i, j] + min(math.dist(shape[i], other[j]), DEAREST)
         ways = [
             (together, i - 1, j - 1),
             (totals[i, j + 1], i - 1, j),

@@ -57,20 +57,20 @@ def evaluate(model: Model, samples: Sequence[ArrayLike], labels: Sequence[str]) 
     trials = [_trial(model, *pair) for pair in zip(paths, labels, strict=True)]
     known = [each for each in trials if each.truth in model.labels]
     return Evaluation(
-        correct=_rate([each.label == each.truth for each in known]),
+        correct=rate_of([each.label == each.truth for each in known]),
         confusion=confusion([each.truth for each in known], [each.label for each in known]),
-        network_far=_rate([each.label != reject for each in known if each.truth == reject]),
-        network_frr=_rate(
+        network_far=rate_of([each.label != reject for each in known if each.truth == reject]),
+        network_frr=rate_of(
             [each.label == reject for each in known if each.truth != reject]
             if reject in model.labels
             else []
         ),
-        nearest=_rate([each.nearest == each.truth for each in known]),
+        nearest=rate_of([each.nearest == each.truth for each in known]),
         verification=error_rates(
             [each.own for each in trials if each.own is not None],
             [each.other for each in trials if each.own is None],
         ),
-        misattributed=_rate([each.other.accepted for each in trials if each.own is not None]),
+        misattributed=rate_of([each.other.accepted for each in trials if each.own is not None]),
     )
 
 
@@ -89,5 +89,6 @@ def _trial(model: Model, path: ArrayLike, truth: str) -> _Trial:
     return _Trial(str(truth), result.label, result.nearest, own, other)
 
 
-def _rate(events: Sequence[bool]) -> Rate:
+def rate_of(events: Sequence[object]) -> Rate:
+    """How many of the events are true."""
     return Rate(sum(map(bool, events)), len(events))

@@ -11,8 +11,8 @@ from refimpl.signature.alignment import turned, turns, warp, warping_path
 from refimpl.signature.outline import POINTS
 from refimpl.signature.settings import Settings
 
-SHORTLIST = 16
-NEIGHBOURS = 3
+SHORTLIST = 32
+NEIGHBOURS = 2
 LEAST_SPREAD = 0.02
 
 

@@ -41,7 +41,7 @@ class Settings:
     reject: str | None = SCRIBBLE
     # Match
     allowance: float = 1.3
-    ceiling: float = 0.4
+    ceiling: float = 0.36
 
     def __post_init__(self) -> None:
         require_choices(self)

@@ -4,6 +4,7 @@ Paths are in millimetres, as a camera sees them: x to the right, y down, z away 
 """
 
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -87,6 +88,13 @@ def scaled(path: Floats, factor: float) -> Floats:
     return resized
 
 
+def turned(path: Floats, axis: int, degrees: float) -> Floats:
+    """The path turned about x, y or z: axis 0, 1 or 2."""
+    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    matrix: Floats = np.roll([[1, 0, 0], [0, c, s], [0, -s, c]], (axis, axis), (0, 1))
+    return path @ matrix
+
+
 @dataclass(frozen=True)
 class Samples:
     """Paths and their labels, in step."""
@@ -105,18 +113,42 @@ def samples(people: dict[str, Writer], count: int, random: SplitMix64) -> Sample
 
 @dataclass(frozen=True)
 class Study:
-    """The paper's data: five classes, 60 training and 30 test samples of each."""
+    """The paper's five classes, with 60 training and 30 test samples of each.
+
+    `shifted` and `scaled` are new samples, half of them moved each way: 300 mm to either side,
+    and to half or twice the size. `forged` has 30 forgeries under each writer's label.
+    """
 
     writers: dict[str, Writer]
     train: Samples
     test: Samples
+    shifted: Samples
+    scaled: Samples
+    forged: Samples
+
+    def parts(self) -> dict[str, Samples]:
+        """Each set of samples by its name."""
+        return {name: part for name, part in vars(self).items() if isinstance(part, Samples)}
+
+    def one_each(self) -> list[Floats]:
+        """A test signature by each writer in turn."""
+        return [self.test.paths[self.test.labels.index(label)] for label in self.writers]
 
 
 def study(seed: int = 0) -> Study:
     """The seed chooses the writers' habits as well as the samples."""
     random = SplitMix64(seed)
     people = writers(random)
-    return Study(people, samples(people, 60, random), samples(people, 30, random))
+    train, test, to_shift, to_scale = (samples(people, n, random) for n in (60, 30, 30, 30))
+    victims = tuple(label for label in people for _ in range(30))
+    return Study(
+        people,
+        train,
+        test,
+        Samples(tuple(map(shifted, to_shift.paths, cycle((-300, 300)))), to_shift.labels),
+        Samples(tuple(map(scaled, to_scale.paths, cycle((0.5, 2)))), to_scale.labels),
+        Samples(tuple(forge(people[label], random) for label in victims), victims),
+    )
 
 
 def _knots(text: str) -> Floats:
