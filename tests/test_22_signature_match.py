@@ -75,6 +75,19 @@ def test_a_long_list_and_its_warping_path_equal_the_listing():
     assert found.warping.tolist() == listing.warping_path(laid, closest)
 
 
+@pins("MATCH-6")
+def test_only_ten_labels_contend():
+    *others, path = few(5, ["zi"])[0] + few(56, ["scribble"])[0]
+    model = signature.train(others, [f"{k // 5:02}" for k in range(60)], UNTRAINED)
+    enrolled = [listed(others[start : start + 5]) for start in range(0, 60, 5)]
+    distances = signature.classify(model, path).match.distances
+    assert distances == near(listing.match_distances(*listed([path])[0], enrolled))
+    left_out, _ = np.flatnonzero(np.isinf(distances[:, 0]))
+    verdict = signature.verify(model, model.labels[left_out], path)
+    assert (verdict.accepted, verdict.confidence) == (False, 0)
+    assert "10 other labels are closer" in verdict.reason
+
+
 @pins("MATCH-8", "MATCH-9", "MATCH-10")
 def test_limits_and_verdicts_equal_the_listing():
     paths, labels = few(6, ("leaf", "scribble", "zi"))

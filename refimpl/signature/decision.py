@@ -1,5 +1,6 @@
 """From a path to a name, and a yes or no (spec/19-signature.md, spec/22-signature-match.md)."""
 
+import math
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
@@ -8,7 +9,7 @@ from refimpl.arrays import Floats
 from refimpl.errors import require
 from refimpl.network.acceptance import MIN_SAMPLES, Verdict, confidence
 from refimpl.network.mlp import forward
-from refimpl.signature.match import Match, compare
+from refimpl.signature.match import CONTENDERS, Match, compare
 from refimpl.signature.measurement import Measurement, measure
 from refimpl.signature.model import Model
 from refimpl.signature.outline import Outline, outline_of
@@ -79,6 +80,8 @@ def _objection(model: Model, match: Match, claim: int) -> str | None:
         return f"{label} is the class of false signatures"
     if count < MIN_SAMPLES:
         return f"{label} has {count} of the {MIN_SAMPLES} different samples that it needs"
+    if math.isinf(shape):
+        return f"the shape is not {label}'s ({CONTENDERS} other labels are closer)"
     if shape > shape_limit:
         return f"the shape is not {label}'s (distance {shape:.3f}, limit {shape_limit:.3f})"
     if rhythm > rhythm_limit:

@@ -11,6 +11,7 @@ from refimpl.signature.alignment import turned, turns, warp, warping_path
 from refimpl.signature.outline import POINTS
 from refimpl.signature.settings import Settings
 
+CONTENDERS = 10
 SHORTLIST = 32
 NEIGHBOURS = 2
 LEAST_SPREAD = 0.02
@@ -41,9 +42,9 @@ class Enrolment:
 class Match:
     """One outline against an enrolment.
 
-    `distances[label]` is (shape, rhythm), the mean over that label's `neighbours`. The other
-    fields concern the closest sample of the `nearest` label: its number, the `rotation` that gives
-    the `turned` shape, and the `warping` pairs of points.
+    `distances[label]` is (shape, rhythm), the mean over that label's `neighbours`; it is infinite
+    for a label that was not shortlisted. The other fields concern the closest sample of the
+    `nearest` label: its number, the `rotation` that gives the `turned` shape, and the `warping`.
     """
 
     neighbours: Integers
@@ -59,15 +60,17 @@ def compare(shape: Floats, pace: Floats, enrolment: Enrolment) -> Match:
     """Turn, shortlist, warp, and average each label's closest samples (MATCH-4 to MATCH-7)."""
     rotations = turns(shape, enrolment.shapes)
     copies = turned(shape, rotations)
-    rough = np.square(copies - enrolment.shapes).sum(axis=(1, 2))
-    listed = smallest_of_each(rough, enrolment.owners, SHORTLIST)
+    gaps = (copies - enrolment.shapes).reshape(len(copies), -1)
+    listed = shortlist(np.vecdot(gaps, gaps), enrolment.owners)
     totals = warp(copies[listed], enrolment.shapes[listed])
     warped = totals[-1, -1] / (2 * POINTS)
 
     best = smallest_of_each(warped, enrolment.owners[listed], NEIGHBOURS)
     neighbours, owners = listed[best], enrolment.owners[listed[best]]
     rhythm = np.abs(enrolment.paces[neighbours] - pace).mean(axis=1)
-    distances = np.column_stack([_mean_of_each(each, owners) for each in (warped[best], rhythm)])
+    distances = np.full((enrolment.owners.max() + 1, 2), np.inf)
+    for owner in set(owners.tolist()):
+        distances[owner] = warped[best][owners == owner].mean(), rhythm[owners == owner].mean()
 
     nearest = int(distances[:, 0].argmin())
     pair = best[owners == nearest][0]
@@ -75,6 +78,13 @@ def compare(shape: Floats, pace: Floats, enrolment: Enrolment) -> Match:
     copy, rotation = copies[sample].copy(), rotations[sample].copy()  # a view would keep them all
     warping = warping_path(copy, enrolment.shapes[sample], totals[:, :, pair])
     return Match(neighbours, distances, nearest, sample, rotation, copy, warping)
+
+
+def shortlist(rough: Floats, owners: Integers) -> Integers:
+    """The roughly closest samples of the roughly closest labels (MATCH-6)."""
+    contenders = np.argsort(rough[smallest_of_each(rough, owners, 1)], kind="stable")[:CONTENDERS]
+    listed = smallest_of_each(rough, owners, SHORTLIST)
+    return listed[np.isin(owners[listed], contenders)]
 
 
 def smallest_of_each(values: Floats, owners: Integers, count: int) -> Integers:
@@ -97,7 +107,3 @@ def limits_of(enrolment: Enrolment, owner: int, settings: Settings) -> Floats:
     spread = np.maximum(np.sort(left_out, axis=0)[19 * (n - 1) // 20], LEAST_SPREAD)
     limits: Floats = np.minimum(settings.allowance * spread, [settings.ceiling, np.inf])
     return limits * (n / (n + 1))
-
-
-def _mean_of_each(values: Floats, owners: Integers) -> Floats:
-    return np.bincount(owners, values) / np.bincount(owners)
