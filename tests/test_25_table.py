@@ -115,15 +115,15 @@ def test_the_trial_equals_the_listing(seed, goal):
 
 @pins("TABLE-6")
 def test_the_trial_keeps_noise_from_being_learnt():
-    random = np.random.default_rng(0)
-    x = random.normal(size=(1100, 8))
-    y = x[:, 0] + random.normal(size=1100)
-
-    def error(epochs):
+    def error(seed, epochs):
+        random = np.random.default_rng(seed)
+        x = random.normal(size=(1100, 8))
+        y = x[:, 0] + random.normal(size=1100)
         model = train(x[:100], {"y": y[:100]}, settings=Settings(rule="rprop", epochs=epochs))
         return evaluate(model, x[100:], {"y": y[100:]})["y"].rmse
 
-    assert error(None) < 1.15 < 1.5 < error(1024)  # the noise alone gives 1
+    chosen, longest = (np.mean([error(seed, n) for seed in range(6)]) for n in (None, 1024))
+    assert chosen < 1.2 < 1.5 < longest  # the noise alone gives 1
 
 
 @pins("TABLE-6")

@@ -1,6 +1,7 @@
 """A text file as rows of cells, with the separator that its own numbers point to."""
 
 import csv
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ MAX_TEXT_BYTES = 2**27
 MAX_ROWS = 1_000_000
 _MARKS = "\t;,"
 _SAMPLE = 20
+TITLE_ROWS = 100
 
 
 class Row(NamedTuple):
@@ -47,7 +49,8 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         raise InputError(advice) from error
     require("\0" not in text, advice)
-    require(text.count("\n") <= 2 * MAX_ROWS + 100, f"has more than {MAX_ROWS:,} rows")
+    rows = text.count("\n") - text.count("\n\n")
+    require(rows <= MAX_ROWS + TITLE_ROWS, f"has more than {MAX_ROWS:,} rows")
     return composed(text).replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -65,6 +68,8 @@ def _cut_by(mark: str, lines: list[str]) -> list[Row]:
     """Spaces also occur inside cells, so they count only where no other separator is left."""
     if mark == " ":
         lines = [line for line in lines if not any(map(_has_mark, line.strip().split(" ")))]
+    if mark == ",":  # or "1,5 600,0" would hold the number "5 600"
+        lines = [re.sub(r"(?<=\d) (?=\d)", "_", line) for line in lines]
     # Each line is cut alone and in part: a sample may begin inside a quote, or be very wide.
     rows = (_split([line[:2000]], mark)[0] for line in lines if mark in line)
     return [row for row in rows if len(row.cells) > 1]

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from itertools import islice
 
 from refimpl.errors import InputError, require
-from refimpl.files.delimited import Row
+from refimpl.files.delimited import TITLE_ROWS, Row
 from refimpl.files.numerals import is_number
 
-_TOP = 100
-_UNIT = re.compile(r"|[(\[]\D*[)\]]|[mcµμn]?[ms]|px|pixels?|sec|in|%|-")
-_MISSING = re.compile(r"(?i)[-+]?(?:nan|inf)|#?n/?a|null|none|\?")
+_UNIT = re.compile(r"[(\[]\D*[)\]]|[mcµμn]?[ms]|px|pixels?|sec|in|%")
+_MISSING = re.compile(r"(?i)[-+]?(?:nan|inf)|#?n/?a|null|none|\?|-|#\S+[!?]|###+")
 _COUNT_WORD = re.compile(r"(?i)\b(?:total|count|rows|points|samples|records)\b")
 _TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|합계):?")
 
@@ -24,7 +23,7 @@ def header_and_body(
     usual = _usual_row(rows)
     names, start = _known_header(rows, usual, is_header) or _any_header(rows, usual)
     body = [row for row in rows[start:] if not _is_remark(row, usual)]
-    if names and body and all(map(_UNIT.fullmatch, body[0].cells)):
+    if names and body and _is_units(body[0]):
         del body[0]
     for end in (0, -1):
         if len(body) > 1 and _is_count(body[end], len(body) - 1, usual):
@@ -52,8 +51,10 @@ def _known_header(
         row = rows[at]
         return row.filled < max(2, usual.filled - 1), len(row.cells) != len(usual.cells)
 
-    data = (at for at, row in enumerate(rows[:_TOP]) if row.numbers >= max(2, usual.numbers))
-    end = next(islice(data, 1, None), _TOP) + 1  # one such row may be a count, or numbered columns
+    data = (at for at, row in enumerate(rows[:TITLE_ROWS]) if row.numbers >= max(2, usual.numbers))
+    end = (
+        next(islice(data, 1, None), TITLE_ROWS) + 1
+    )  # one such row may be a count, or numbered columns
     found = [at for at, row in enumerate(rows[:end]) if is_header(_names(row, usual))]
     at = min(found, key=misfit, default=None)
     return None if at is None else (_names(rows[at], usual), at + 1)
@@ -87,6 +88,11 @@ def _names(row: Row, usual: Row) -> list[str]:
 
 def _is_remark(row: Row, usual: Row) -> bool:
     return row.cells[0].startswith("#") and not _is_like(row, usual)
+
+
+def _is_units(row: Row) -> bool:
+    given = [cell for cell in row.cells if cell not in ("", "-")]
+    return bool(given) and all(map(_UNIT.fullmatch, given))
 
 
 def _is_count(row: Row, others: int, usual: Row) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from refimpl.arrays import Floats
 from refimpl.errors import InputError, require
-from refimpl.files.delimited import MAX_ROWS, Row, read_rows
+from refimpl.files.delimited import Row, read_rows
 from refimpl.files.folders import composed
 from refimpl.files.layout import header_and_body
 from refimpl.files.numerals import decimal_mark, is_number, number, reads_two_ways
@@ -102,7 +102,6 @@ def read_table(path: Path | str, is_header: Callable[[list[str]], bool]) -> Tabl
     """
     rows, separator = read_rows(path)
     names, body = header_and_body(rows, is_header)
-    require(len(body) <= MAX_ROWS, f"has more than {MAX_ROWS:,} rows")
     return Table(tuple(names), body, separator)
 
 

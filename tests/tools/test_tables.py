@@ -29,7 +29,7 @@ def read(tmp_path_factory):
     return read
 
 
-labels = st.text('ab 1,;"#=약', min_size=1, max_size=5).map(str.strip).filter(bool)
+labels = st.text('ab ,;"#=약', min_size=1, max_size=5).map(str.strip).filter(bool)
 
 
 @given(

@@ -85,6 +85,10 @@ def test_a_missing_z_is_zero(read, text):
     assert read(text) == [[1, 2, 0], [3, 4, 0]]
 
 
+def test_spaces_between_decimal_commas_do_not_group_digits(read):
+    assert read("1,5 600,0\n2,5 601,0") == [[1.5, 600, 0], [2.5, 601, 0]]
+
+
 def test_a_first_row_that_gives_the_shape_is_no_point(read):
     assert read("12 2\n" + "5 6\n" * 12) == [[5, 6, 0]] * 12
 
@@ -98,6 +102,8 @@ def test_a_first_row_that_gives_the_shape_is_no_point(read):
         ("x,y,z\n" + BODY + "7,8", "row 5 has 2 cells, where 3"),
         ("x,y,z\n" + BODY + "7,NaN,9", "row 5, column 'y': 'NaN'"),
         ("NaN,NaN,NaN\n" + BODY, "row 1, column 1: 'NaN'"),
+        ("x,y,z\n-,-,-\n" + BODY, "row 2, column 'x': '-'"),
+        (BODY + "#REF!,#REF!,#REF!\n" + BODY, "row 4, column 1: '#REF!'"),
         ("1,oops,3\n" + BODY, "row 1, column 2: 'oops'"),
         ("1,2\n" + BODY, "row 1 has 2 cells"),
         ("x,y,z\n1,5,2,5,3,5\n4,5,5,5,6,5", "row 2 has 6 cells"),
@@ -119,7 +125,7 @@ def test_what_is_wrong_or_ambiguous_is_named(read, text, cause):
 
 def test_too_many_points_are_refused(read):
     with pytest.raises(InputError, match="more than 1,000,000 rows"):
-        read("1,2\n" * 2_100_000)
+        read("1,2\n" * 1_001_000)
 
 
 def npy(array):
