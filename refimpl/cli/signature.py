@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from refimpl import signature
 from refimpl.arrays import Floats
+from refimpl.batches import attempt
 from refimpl.cli import common
 from refimpl.errors import InputError, naming, require
 from refimpl.files.atomic import new_folder
@@ -25,62 +26,41 @@ from refimpl.signature.strokes import Sighting, cut
 
 Answer: TypeAlias = tuple[dict[str, Any], str]
 
-_DATA = "a folder of DIR/<label>/<paths>"
-
 
 def define_signature(parser: ArgumentParser) -> None:
     command = common.subcommands(parser)
-
-    each = command(synth)
-    each.add_argument("folder", metavar="DIR", help="a new or empty folder")
-    each.add_argument("--depth", action="store_true", help="also render frames into DIR/depth")
-    common.add_seed(each)
-
-    each = command(hand)
-    each.add_argument("files", metavar="FRAME", nargs="+")
-    _add_camera(each)
-
-    each = command(track)
-    each.add_argument("folder", metavar="FRAMES", help="a folder of numbered depth frames")
-    each.add_argument("-o", "--output", metavar="DIR", required=True, help="a new or empty folder")
-    _add_camera(each)
-
-    each = command(train)
-    each.add_argument("folder", metavar="DIR", help=_DATA)
-    each.add_argument("-o", "--output", metavar="MODEL", required=True)
-    each.add_argument(
-        "--reject",
-        metavar="LABEL",
-        type=composed,
-        help="the class of false signatures; default: scribble, if there is one",
+    commands = {
+        run: command(run) for run in (synth, hand, track, train, add, classify, verify, evaluate)
+    }
+    for run in (add, classify, verify, evaluate):
+        commands[run].add_argument("model", metavar="MODEL")
+    commands[verify].add_argument("label", metavar="LABEL", type=composed)
+    for run in (train, add, evaluate):
+        commands[run].add_argument("folder", metavar="DIR", help="holds DIR/<label>/<paths>")
+    for run in (train, add):
+        commands[run].add_argument("-o", "--output", metavar="MODEL", required=True)
+    for run in (classify, verify):
+        commands[run].add_argument("files", metavar="FILE", nargs="+")
+    for run in (hand, track):
+        _add_camera(commands[run])
+    for run in (hand, track, classify, verify, evaluate):
+        common.add_json(commands[run])
+    for run in (synth, train):
+        common.add_seed(commands[run])
+    for run in (hand, track, train):
+        common.add_settings(commands[run], DEFAULT)
+    commands[synth].add_argument("folder", metavar="DIR")
+    commands[synth].add_argument("--depth", action="store_true", help="also render DIR/depth")
+    commands[hand].add_argument("files", metavar="FRAME", nargs="+")
+    commands[track].add_argument("folder", metavar="FRAMES", help="holds numbered depth frames")
+    commands[track].add_argument("-o", "--output", metavar="DIR", required=True)
+    commands[train].add_argument(
+        "--reject", metavar="LABEL", type=composed, help="the false signatures; default: scribble"
     )
-    common.add_seed(each)
-    common.add_settings(each, DEFAULT)
-
-    each = command(add)
-    each.add_argument("model", metavar="MODEL")
-    each.add_argument("folder", metavar="DIR", help=_DATA)
-    each.add_argument("-o", "--output", metavar="MODEL", required=True)
-
-    each = command(classify)
-    each.add_argument("model", metavar="MODEL")
-    each.add_argument("files", metavar="FILE", nargs="+")
-    common.add_json(each)
-
-    each = command(verify)
-    each.add_argument("model", metavar="MODEL")
-    each.add_argument("label", metavar="LABEL", type=composed)
-    each.add_argument("files", metavar="FILE", nargs="+")
-    common.add_json(each)
-
-    each = command(evaluate)
-    each.add_argument("model", metavar="MODEL")
-    each.add_argument("folder", metavar="DIR", help=_DATA)
-    common.add_json(each)
 
 
 def synth(options: Namespace) -> int:
-    """write synthetic signatures: DIR/train, test, shifted, scaled and forged"""
+    """Write synthetic signatures: DIR/train, test, shifted, scaled and forged."""
     from refimpl.files.depth import write_depth
     from refimpl.synthetic.depth import sequence
     from refimpl.synthetic.signatures import study
@@ -101,7 +81,7 @@ def synth(options: Namespace) -> int:
 
 
 def hand(options: Namespace) -> int:
-    """find the hand in depth frames: open, closed or none, and its fingertip"""
+    """Find the hand in depth frames: open, closed or none, and its fingertip."""
     settings = _camera_settings(options)
 
     def answer(file: str) -> Answer:
@@ -118,7 +98,7 @@ def hand(options: Namespace) -> int:
 
 
 def track(options: Namespace) -> int:
-    """cut a folder of depth frames into signatures, one CSV each"""
+    """Cut a folder of depth frames into signatures, one CSV each."""
     from refimpl.files.depth import frame_files
 
     settings, files = _camera_settings(options), frame_files(options.folder)
@@ -139,7 +119,7 @@ def track(options: Namespace) -> int:
 
 
 def train(options: Namespace) -> int:
-    """train the network, and enrol the samples"""
+    """Train the network, and enrol the samples."""
     settings = common.chosen_settings(options, DEFAULT, LITERAL)
     paths, labels = _read_folder(options.folder)
     if options.reject is not None:
@@ -150,14 +130,14 @@ def train(options: Namespace) -> int:
 
 
 def add(options: Namespace) -> int:
-    """add labels or samples to a model; its first training files are not needed"""
+    """Add labels or samples to a model; its first training files are not needed."""
     model = load_model(options.model, Model)
     paths, labels = _read_folder(options.folder)
     return _save(signature.add(model, paths, labels, common.epoch_reporter()), options.output)
 
 
 def classify(options: Namespace) -> int:
-    """name each path, and confirm the name or refuse it"""
+    """Name each path, and confirm the name or refuse it."""
     model = load_model(options.model, Model)
 
     def answer(file: str) -> Answer:
@@ -170,7 +150,7 @@ def classify(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
-    """accept or refuse each path as LABEL's signature"""
+    """Accept or refuse each path as LABEL's signature."""
     model, label = load_model(options.model, Model), options.label
     with naming(options.model):
         number_of(model, label)
@@ -181,7 +161,7 @@ def verify(options: Namespace) -> int:
 
 
 def evaluate(options: Namespace) -> int:
-    """measure a model on labelled paths; labels that it does not know are impostors"""
+    """Measure a model on labelled paths; labels that it does not know are impostors."""
     result = signature.evaluate(load_model(options.model, Model), *_read_folder(options.folder))
     if options.json:
         names = ("accuracy", "confusion", "error_rate", "network_far", "network_frr", "nearest")
@@ -212,8 +192,6 @@ def _add_camera(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--polarity", choices=("near-dark", "near-bright"), help="for 8-bit frames, with --unit"
     )
-    common.add_settings(parser, DEFAULT)
-    common.add_json(parser)
 
 
 def _camera_settings(options: Namespace) -> Settings:
@@ -262,7 +240,9 @@ def _save(model: Model, output: str) -> int:
     save_model(output, model)
     for label, count in model.counts.items():
         if count < MIN_SAMPLES and label != model.settings.reject:
-            common.tell(f"{label} will be refused: it has {count} of {MIN_SAMPLES} samples needed")
+            common.tell(
+                f"warning: {label} will be refused: it has {count} of {MIN_SAMPLES} samples needed"
+            )
     sizes, samples = "-".join(map(str, layer_sizes(model.network))), sum(model.counts.values())
     print(common.printable(f"{output}: a {sizes} network and {samples} enrolled samples"))
     return 0
@@ -273,10 +253,4 @@ def _verdict_answer(label: str, verdict: Verdict) -> Answer:
 
 
 def _answer_each(options: Namespace, answer: Callable[[str], Answer]) -> int:
-    def attempt(file: str) -> Answer | InputError:
-        try:
-            return answer(file)
-        except InputError as error:
-            return error
-
-    return common.print_answers(options, ((file, attempt(file)) for file in options.files))
+    return common.print_answers(options, ((file, attempt(answer, file)) for file in options.files))
