@@ -13,6 +13,7 @@ MAX_TEXT_BYTES = 2**27
 MAX_ROWS = 1_000_000
 _MARKS = "\t;,"
 _SAMPLE = 20
+_SPACED_NUMBERS = re.compile(r"(?:[-+]?\d++(?:,\d++)?(?: ++|$)){2,}")
 TITLE_ROWS = 100
 
 
@@ -68,8 +69,8 @@ def _cut_by(mark: str, lines: list[str]) -> list[Row]:
     """Spaces also occur inside cells, so they count only where no other separator is left."""
     if mark == " ":
         lines = [line for line in lines if not any(map(_has_mark, line.strip().split(" ")))]
-    if mark == ",":  # or "1,5 600,0" would hold the number "5 600"
-        lines = [re.sub(r"(?<=\d) (?=\d)", "_", line) for line in lines]
+    if mark == ",":  # "1,5 600,0" is not 1, "5 600" and 0
+        lines = [line for line in lines if not _SPACED_NUMBERS.fullmatch(line.strip())]
     # Each line is cut alone and in part: a sample may begin inside a quote, or be very wide.
     rows = (_split([line[:2000]], mark)[0] for line in lines if mark in line)
     return [row for row in rows if len(row.cells) > 1]

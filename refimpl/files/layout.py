@@ -64,10 +64,9 @@ def _any_header(rows: list[Row], usual: Row) -> tuple[list[str], int]:
     """Data starts at the first row like it. A full row of words just above is a header."""
     start = next((at for at, row in enumerate(rows) if _is_like(row, usual)), 0)
     above = rows[start - 1]
-    names = _names(above, usual)
-    if start and len(names) == len(usual.cells) and above.filled >= max(2, usual.filled - 1):
-        return ([] if above.numbers else names), start
-    return [], start
+    full = len(above.cells) == len(usual.cells) and above.filled >= max(2, usual.filled - 1)
+    is_header = start and full and not above.numbers and not _is_remark(above, usual)
+    return (above.cells if is_header else []), start
 
 
 def _is_like(row: Row, usual: Row) -> bool:

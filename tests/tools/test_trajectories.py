@@ -41,7 +41,7 @@ def test_written_paths_read_back_exactly(tmp_path_factory, points, suffix):
     form=st.sampled_from([",.", ";,", ";.", "\t.", "\t,", " .", " ,"]),
     order=st.none() | st.permutations(range(5)),
     spell=st.sampled_from([str, str.upper, "tip_{}".format, "{}(mm)".format, '"{}"'.format]),
-    above=st.sampled_from(["", "Signature of Kim in the air\n\n", "3\n", "# made 2024-01-02\n"]),
+    above=st.sampled_from(["", "Signature of Kim in the air\n\n", "3\n", "# on 2024-01-02\n"]),
     below=st.sampled_from(["", "\n\n", "\nTotal: 3 rows of data\n", "\n# end\n"]),
     newline=st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
     start=st.sampled_from(["", "\ufeff"]),
