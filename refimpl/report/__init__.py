@@ -1,0 +1,1 @@
+"""Self-contained HTML pages. They show the pipelines' records and compute none of the method."""
