@@ -49,11 +49,14 @@ def test_output_biases_are_zero_unless_given():
 
 @pins("MLP-5")
 def test_equal_hidden_units_stay_equal():
-    network = constant_network([3, 4, 2], "bipolar", 1)
-    assert as_lists(network)[1] == ([[1] * 4] * 2, [1, 1], "bipolar")
+    network = constant_network([30, 9, 5], "bipolar", 1)
+    assert as_lists(network)[1] == ([[1] * 9] * 5, [1] * 5, "bipolar")
     examples = examples_for(network, 20, 0)
-    hidden = train(network, *examples, Schedule(0.1, 0, 10), SplitMix64(0)).network[0]
-    assert np.ptp(hidden.weights, axis=0).max() < 1e-12 < np.abs(hidden.weights - 1).min()
+    trained = train(network, *examples, Schedule(0.1, 0.5, 10), SplitMix64(0)).network
+    assert np.ptp(trained[0].weights, axis=0).max() == 0 < np.abs(trained[0].weights - 1).min()
+    lists = as_lists(network)
+    listing.train(lists, *(each.tolist() for each in examples), 0.1, 0.5, 10, 0, [0])
+    assert_same_network(trained, lists)
 
 
 @pins("MLP-6")

@@ -178,7 +178,7 @@ def _starts(data: Study, model: Model) -> Section:
         tuple(
             (name, str(rate), str(_different_units(net))) for name, (rate, net) in trials.items()
         ),
-        "Units that start equal stay equal, unless unequal rounding parts them (SIGN-3).",
+        "Units that start equal stay equal, so the nine do the work of one (SIGN-3).",
     )
 
 

@@ -65,7 +65,7 @@ def initial_network(
         weights = (2 * random.uniform(units * inputs) - 1) / math.sqrt(inputs)
         return Layer(weights.reshape(units, inputs), np.full(units, float(bias)), activation)
 
-    *hidden, output = _shapes(sizes)
+    *hidden, output = weight_shapes(sizes)
     return (
         *(layer(*shape, 0.0, hidden_activation) for shape in hidden),
         layer(*output, output_bias, output_activation),
@@ -76,11 +76,12 @@ def constant_network(sizes: Sequence[int], activation: str, value: float) -> Net
     """Every weight and bias the same, as the signature paper starts (MLP-5)."""
     return tuple(
         Layer(np.full(shape, float(value)), np.full(shape[0], float(value)), activation)
-        for shape in _shapes(sizes)
+        for shape in weight_shapes(sizes)
     )
 
 
-def _shapes(sizes: Sequence[int]) -> list[tuple[int, int]]:
+def weight_shapes(sizes: Sequence[int]) -> list[tuple[int, int]]:
+    """(units, inputs) of each layer. A network that is empty or too large is refused (MLP-6)."""
     name = "-".join(map(str, sizes))
     require(len(sizes) > 1 and min(sizes) > 0, f"a {name} network lacks inputs or units")
     shapes = [(units, inputs) for inputs, units in pairwise(sizes)]

@@ -11,6 +11,7 @@ from refimpl.errors import require
 from refimpl.network.activation import linear_slope
 from refimpl.network.backpropagation import Weights, step
 from refimpl.network.deferred import fastest_weights
+from refimpl.network.lockstep import LockstepWeights, starts_in_lockstep
 from refimpl.network.mlp import Network, layer_sizes
 from refimpl.network.random import SplitMix64
 from refimpl.network.rprop import RpropWeights
@@ -92,6 +93,8 @@ def learning_layers(network: Network, schedule: Schedule) -> Sequence[Weights]:
     layers: Sequence[Weights]
     if schedule.rule == "rprop":
         layers = [RpropWeights(layer, schedule.rate) for layer in network]
+    elif starts_in_lockstep(network):
+        layers = [LockstepWeights(layer, schedule.rate, schedule.momentum) for layer in network]
     else:
         layers = fastest_weights(network, schedule.rate, schedule.momentum)
     if schedule.loss == "entropy":
