@@ -1,6 +1,7 @@
 """The `refimpl` command: finds the subcommand and turns refusals into exit status 2."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 if done or accepted, 1 if refused, 2 for bad input or usage."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Korean label must not crash an ASCII console
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser(arguments[:1]).parse_args(arguments)
     try:
         status: int = options.run(options)

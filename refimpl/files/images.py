@@ -61,7 +61,7 @@ def write_image(path: Path | str, pixels: NDArray[Any]) -> None:
     require(suffix in IMAGE_SUFFIXES, f"{path}: name an image type ({' '.join(IMAGE_SUFFIXES)})")
     form = "PNG" if suffix == ".png" else Image.registered_extensions()[suffix]
     with replacing(path) as file:
-        Image.fromarray(pixels).save(file, form)
+        Image.fromarray(pixels).save(file, form, compress_level=1)  # 8 times faster, 6% larger
 
 
 @contextmanager
