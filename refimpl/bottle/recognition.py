@@ -1,0 +1,40 @@
+"""The paper's answer: which kind a photograph shows (spec/13-bottle.md)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from refimpl.arrays import Pixels
+from refimpl.bottle.features import Features, extract
+from refimpl.bottle.model import Model
+from refimpl.network.hierarchy import Response, respond
+
+_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """Every value between the pixels and the paper's answer, `label`."""
+
+    features: Features
+    response: Response
+    label: str
+
+
+def recognise(model: Model, image: Pixels) -> Recognition:
+    """The paper's method alone. It names a kind even for a bottle never enrolled (STACK-5)."""
+    features = extract(image, model.settings)
+    response = respond(model.hierarchy, features.vectors)
+    return Recognition(features, response, model.labels[response.scores.argmax()])
+
+
+def recognise_all(model: Model, images: Iterable[Pixels]) -> list[str]:
+    """Just the labels, of many photographs: a batch shares each product with the weights."""
+    vectors = (extract(image, model.settings).vectors for image in images)
+    labels = []
+    while batch := list(islice(vectors, _BATCH)):
+        scores = respond(model.hierarchy, list(map(np.array, zip(*batch, strict=True)))).scores
+        labels += [model.labels[winner] for winner in scores.argmax(axis=1)]
+    return labels

@@ -1,0 +1,187 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from refimpl import bottle
+from refimpl.bottle.appearance import detail_of, mismatches, thumbnail
+from refimpl.bottle.closeness import Sample, distances, limits_of
+from refimpl.errors import InputError
+from refimpl.imaging.gray import to_gray
+from refimpl.network.metrics import Rate
+from tests.bottle_support import BRANDS, KINDS, SMALL, model_of, photographs
+from tests.strategies import seeds
+from tests.support import assert_example_holds, listing, pins
+
+DOSES = KINDS[1:4]
+
+
+def as_tuple(sample):
+    return sample.hidden.tolist(), sample.colour.ravel().tolist(), sample.detail.tolist()
+
+
+def sample_of(result):
+    return Sample.of(result.response.joined, result.appearance)
+
+
+def unseen(kind):
+    return photographs((kind,), "test")[0]
+
+
+@pins("ADMIT-6", "ADMIT-7", "ADMIT-8")
+def test_worked_example():
+    assert_example_holds("21-bottle-acceptance")
+
+
+@pins("ADMIT-2")
+@settings(max_examples=5)
+@given(seeds)
+def test_the_thumbnail_equals_the_listing(seed):
+    pixels = np.random.default_rng(seed).integers(0, 256, (7, 90, 3), np.uint8)
+    np.testing.assert_allclose(thumbnail(pixels).ravel(), listing.thumbnail(pixels.tolist()))
+    np.testing.assert_allclose(thumbnail(pixels[..., 0]), thumbnail(pixels[..., [0, 0, 0]]))
+
+
+@pins("ADMIT-3")
+def test_the_detail_equals_the_listing():
+    label = bottle.extract(unseen(KINDS[0])[0]).levels[1].copy()
+    label[:40, :40], label[20, 20] = 0, 1e4  # a lone glint, to reach the clamp
+    detail = detail_of(label)
+    assert detail.tolist() == listing.detail_of(label.tolist())
+    assert detail.max() == 127
+
+
+@pins("ADMIT-2", "ADMIT-3")
+def test_black_has_no_colour_or_detail():
+    assert not thumbnail(np.zeros((3, 3), np.uint8)).any()
+    assert not detail_of(np.zeros((128, 128))).any()
+
+
+@pins("ADMIT-1", "ADMIT-4", "ADMIT-5")
+def test_the_distances_equal_the_listing():
+    model = model_of(BRANDS)
+    result = bottle.classify(model, unseen(KINDS[0])[2])
+    views = model.views_of(model.labels.index(result.label))
+    lists = [as_tuple(views[i]) for i in range(7)]
+    expected = listing.view_distances(as_tuple(sample_of(result)), lists, 10)
+    np.testing.assert_allclose(result.distances, expected, rtol=1e-12)
+
+
+@pins("ADMIT-4")
+@settings(max_examples=4)
+@given(seeds)
+def test_the_choice_of_views_equals_the_listing(seed):
+    detail, *views = np.random.default_rng(seed).integers(-127, 128, (7, 128, 128), np.int8)
+    expected = listing.detail_distance(detail.tolist(), [view.tolist() for view in views], 1)
+    assert mismatches(detail, np.array(views), 1).max() == pytest.approx(expected, rel=1e-12)
+
+
+@pins("ADMIT-5")
+@pytest.mark.parametrize(
+    ("down", "across", "fits"),
+    [
+        (1, 10, True),
+        (-1, -10, True),
+        (2, 0, False),
+        (-2, 0, False),
+        (0, 11, False),
+        (0, -11, False),
+    ],
+)
+def test_how_far_a_patch_may_slide(down, across, fits):
+    view = np.pad(np.random.default_rng(0).integers(-99, 99, (64, 64), np.int8), 32)
+    errors = mismatches(np.roll(view, (down, across), (0, 1)), view[None])
+    assert (errors.shape, errors.max() == 0) == ((19, 13), fits)
+
+
+@pins("ADMIT-6")
+@pytest.mark.parametrize("count", [4, 5, 7])
+@pytest.mark.parametrize("spread", [0, 0.03, 0.1, 9])
+def test_the_limits_equal_the_listing(count, spread):
+    random, real = np.random.default_rng(0), model_of(BRANDS).views_of(0)
+    detail = {0: np.zeros_like(real.detail), 9: random.integers(-127, 127, (7, 128, 128), np.int8)}
+    coarse = spread * random.normal(size=(2, 7, 50))
+    views = Sample(*coarse, detail.get(spread, real.detail))[range(count)]
+    left_out = [distances(views[i], views[np.arange(count) != i], 20) for i in range(count)]
+    np.testing.assert_allclose(limits_of(views, 2), 2 * np.array(listing.kind_limits(left_out)))
+
+
+@pins("ADMIT-7", "ADMIT-8")
+@pytest.mark.parametrize("allowance", [1, 3])
+def test_every_verdict_equals_the_listing(allowance):
+    model = model_of(DOSES)
+    model = replace(model, limits=allowance * model.limits)
+    outcomes = set()
+    for image in photographs(KINDS[:4], "test")[0]:
+        results = [bottle.classify(model, image, label) for label in model.labels]
+        apart = [result.distances for result in results]
+        for claim, result in enumerate(results):
+            expected = listing.admit(claim, result.scores, apart, model.limits[claim])
+            assert (result.verdict.accepted, result.verdict.confidence) == expected
+            outcomes.add(expected[0])
+    assert outcomes == {True, False}
+
+
+@pins("ADMIT-7")
+def test_a_refusal_says_why():
+    model, (right, other, brand, _) = model_of(BRANDS), BRANDS
+    image = unseen(right)[2]
+    assert bottle.verify(model, right.name, image)
+    assert bottle.verify(model, right.name, (0.8 * image).astype(np.uint8))
+    for label, photograph, reason in [
+        (other.name, image, f"the network takes it for {right.name}, not {other.name}"),
+        (brand.name, unseen(KINDS[3])[2], f"unlike {brand.name} in fine detail (distance "),
+        (right.name, to_gray(image), f"unlike {right.name} in colour"),
+    ]:
+        verdict = bottle.verify(model, label, photograph)
+        assert not verdict
+        assert verdict.confidence < 0.5
+        assert verdict.reason.startswith(reason)
+    for label in ("aspirin", None):
+        with pytest.raises(InputError, match="label"):
+            bottle.verify(model, label, image)
+
+
+@pins("ADMIT-8")
+def test_the_wrong_dose_is_refused_even_under_loose_limits():
+    model = model_of(DOSES)
+    loose = replace(model, limits=5 * model.limits)
+    images, labels = photographs(DOSES[1:], "test")
+    results = [bottle.classify(loose, image) for image in images]
+    wrong = [each for each, label in zip(results, labels, strict=True) if each.label != label]
+    assert wrong
+    assert all(each.verdict.reason.startswith("its fine detail fits") for each in wrong)
+
+
+@pins("ADMIT-7", "ADMIT-9")
+def test_a_kind_with_four_views_is_reported_and_refused():
+    images, labels = (each[3:12] for each in photographs(BRANDS, "train"))
+    model = bottle.train(images, labels, SMALL)
+    assert bottle.review(model).too_few == (labels[0],)
+    verdict = bottle.verify(model, labels[0], images[0])
+    assert (verdict.accepted, verdict.confidence) == (False, 0)
+    assert "has 4 of the 5" in verdict.reason
+    assert bottle.verify(model, labels[-1], images[-1]).confidence == pytest.approx(1)
+
+
+@pins("ADMIT-9")
+def test_look_alikes_are_reported():
+    assert bottle.review(model_of(DOSES)).look_alikes == ((KINDS[2].name, KINDS[3].name),)
+    assert bottle.review(model_of(BRANDS)).look_alikes == ()
+
+
+@pins("ADMIT-10")
+def test_evaluation_counts_each_kind_of_mistake():
+    first, second, *_ = (kind.name for kind in BRANDS)
+    image, stranger = unseen(BRANDS[0])[2], unseen(KINDS[5])[2]
+    labels = [first, first, second, "unknown", "unknown", "unknown"]
+    result = bottle.evaluate(model_of(BRANDS), [image] * 4 + [stranger] * 2, labels)
+    assert (result.correct, *result.lower) == (Rate(2, 3),) * 3
+    assert result.accuracy == 2 / 3
+    assert result.confusion == {first: {first: 2}, second: {first: 1}}
+    rates = result.verification
+    assert (rates.frr, rates.far, result.misattributed) == (Rate(1, 3),) * 3
+    assert rates.eer == pytest.approx(1 / 3)
+    with pytest.raises(InputError, match=r"^image 0: no foreground"):
+        bottle.evaluate(model_of(BRANDS), [0 * image], [first])
