@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from refimpl.errors import InputError
-from refimpl.network.acceptance import ErrorRates, Verdict
 from refimpl.network.metrics import Rate
 from refimpl.settings import AnySettings, changed
 
@@ -96,45 +94,6 @@ def confusion_rows(confusion: dict[str, dict[str, int]]) -> list[tuple[str, str]
         for answer, count in answers.items()
         if answer != true
     ]
-
-
-def verification_fields(rates: ErrorRates, misattributed: Rate) -> dict[str, Any]:
-    return {"far": rates.far, "frr": rates.frr, "eer": rates.eer, "misattributed": misattributed}
-
-
-def verification_rows(rates: ErrorRates, misattributed: Rate) -> list[tuple[str, object]]:
-    return [
-        ("FAR: impostors accepted under any label", rates.far),
-        ("FRR: genuine samples refused", rates.frr),
-        ("equal error rate", "needs both" if rates.eer is None else f"{rates.eer:.1%}"),
-        ("accepted under another's label", misattributed),
-    ]
-
-
-def verdict_line(label: str, verdict: Verdict) -> str:
-    """A refusal starts with REFUSED and gives the label only in its reason."""
-    if verdict.accepted:
-        return f"ACCEPTED {label} (confidence {verdict.confidence:.2f})"
-    return f"REFUSED (confidence {verdict.confidence:.2f}): {verdict.reason}"
-
-
-def print_answers(
-    options: Namespace, answers: Iterable[tuple[str, tuple[dict[str, Any], str] | InputError]]
-) -> int:
-    """Print each file's (JSON fields, plain line), or its error. Returns the worst exit status."""
-    status = 0
-    for file, answer in answers:
-        if isinstance(answer, InputError):
-            tell(f"refimpl: {answer}")
-            fields, status = {"error": str(answer)}, 2
-        else:
-            fields, line = answer
-            status = max(status, 0 if fields.get("accepted", True) else 1)
-            if not options.json:
-                print(printable(f"{file}: {line}"))
-        if options.json:
-            print_json({"input": file, **fields})
-    return status
 
 
 def _plain(value: Any) -> object:

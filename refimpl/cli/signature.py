@@ -4,18 +4,18 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from refimpl import signature
 from refimpl.arrays import Floats
 from refimpl.batches import attempt
-from refimpl.cli import common
+from refimpl.cli import common, recogniser
+from refimpl.cli.recogniser import Answer, verdict_answer
 from refimpl.errors import InputError, naming, require
 from refimpl.files.atomic import new_folder
 from refimpl.files.folders import composed, labelled_files
 from refimpl.files.models import load_model, save_model
 from refimpl.files.trajectories import TRAJECTORY_SUFFIXES, read_trajectory, write_trajectory
-from refimpl.network.acceptance import MIN_SAMPLES, Verdict
+from refimpl.network.acceptance import MIN_SAMPLES
 from refimpl.network.mlp import layer_sizes
 from refimpl.network.random import SplitMix64
 from refimpl.signature import LITERAL, Hand, Model, Settings, Stroke
@@ -24,38 +24,25 @@ from refimpl.signature.path import as_path
 from refimpl.signature.settings import DEFAULT
 from refimpl.signature.strokes import Sighting, cut
 
-Answer: TypeAlias = tuple[dict[str, Any], str]
-
 
 def define_signature(parser: ArgumentParser) -> None:
-    command = common.subcommands(parser)
-    commands = {
-        run: command(run) for run in (synth, hand, track, train, add, classify, verify, evaluate)
-    }
-    for run in (add, classify, verify, evaluate):
-        commands[run].add_argument("model", metavar="MODEL")
-    commands[verify].add_argument("label", metavar="LABEL", type=composed)
-    for run in (train, add, evaluate):
-        commands[run].add_argument("folder", metavar="DIR", help="holds DIR/<label>/<paths>")
-    for run in (train, add):
-        commands[run].add_argument("-o", "--output", metavar="MODEL", required=True)
-    for run in (classify, verify):
-        commands[run].add_argument("files", metavar="FILE", nargs="+")
-    for run in (hand, track):
-        _add_camera(commands[run])
-    for run in (hand, track, classify, verify, evaluate):
-        common.add_json(commands[run])
-    for run in (synth, train):
-        common.add_seed(commands[run])
-    for run in (hand, track, train):
-        common.add_settings(commands[run], DEFAULT)
-    commands[synth].add_argument("folder", metavar="DIR")
-    commands[synth].add_argument("--depth", action="store_true", help="also render DIR/depth")
-    commands[hand].add_argument("files", metavar="FRAME", nargs="+")
-    commands[track].add_argument("folder", metavar="FRAMES", help="holds numbered depth frames")
-    commands[track].add_argument("-o", "--output", metavar="DIR", required=True)
-    commands[train].add_argument(
-        "--reject", metavar="LABEL", type=composed, help="the false signatures; default: scribble"
+    runs = (synth, hand, track, train, add, classify, verify, evaluate)
+    commands = recogniser.define_commands(parser, runs, DEFAULT)
+    commands["synth"].add_argument(
+        "--depth", action="store_true", help="also render frames into DIR/depth"
+    )
+    commands["hand"].add_argument("files", metavar="FRAME", nargs="+")
+    _add_camera(commands["hand"])
+    commands["track"].add_argument("folder", metavar="FRAMES", help="numbered depth frames")
+    commands["track"].add_argument(
+        "-o", "--output", metavar="DIR", required=True, help="a new or empty folder"
+    )
+    _add_camera(commands["track"])
+    commands["train"].add_argument(
+        "--reject",
+        metavar="LABEL",
+        type=composed,
+        help="the class of false signatures; default: scribble, if there is one",
     )
 
 
@@ -143,8 +130,8 @@ def classify(options: Namespace) -> int:
     def answer(file: str) -> Answer:
         result = signature.classify(model, _read_path(file))
         scores = dict(zip(model.labels, result.scores.tolist(), strict=True))
-        fields, line = _verdict_answer(result.label, result.verdict)
-        return {"label": result.label, "scores": scores, "nearest": result.nearest, **fields}, line
+        fields = {"label": result.label, "scores": scores, "nearest": result.nearest}
+        return verdict_answer(result.label, result.verdict, fields)
 
     return _answer_each(options, answer)
 
@@ -156,7 +143,7 @@ def verify(options: Namespace) -> int:
         number_of(model, label)
     return _answer_each(
         options,
-        lambda file: _verdict_answer(label, signature.verify(model, label, _read_path(file))),
+        lambda file: verdict_answer(label, signature.verify(model, label, _read_path(file)), {}),
     )
 
 
@@ -167,7 +154,7 @@ def evaluate(options: Namespace) -> int:
         names = ("accuracy", "confusion", "error_rate", "network_far", "network_frr", "nearest")
         fields = {name: getattr(result, name) for name in names}
         common.print_json(
-            fields | common.verification_fields(result.verification, result.misattributed)
+            fields | recogniser.verification_fields(result.verification, result.misattributed)
         )
     else:
         common.print_table(
@@ -178,7 +165,7 @@ def evaluate(options: Namespace) -> int:
                 ("network: signatures called false", result.network_frr),
                 *common.confusion_rows(result.confusion),
                 ("nearest label right", result.nearest),
-                *common.verification_rows(result.verification, result.misattributed),
+                *recogniser.verification_rows(result.verification, result.misattributed),
             ]
         )
     return 0
@@ -192,6 +179,8 @@ def _add_camera(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--polarity", choices=("near-dark", "near-bright"), help="for 8-bit frames, with --unit"
     )
+    common.add_settings(parser, DEFAULT)
+    common.add_json(parser)
 
 
 def _camera_settings(options: Namespace) -> Settings:
@@ -238,19 +227,12 @@ def _read_folder(folder: str) -> tuple[list[Floats], list[str]]:
 
 def _save(model: Model, output: str) -> int:
     save_model(output, model)
-    for label, count in model.counts.items():
-        if count < MIN_SAMPLES and label != model.settings.reject:
-            common.tell(
-                f"warning: {label} will be refused: it has {count} of {MIN_SAMPLES} samples needed"
-            )
+    few = [label for label, count in model.counts.items() if count < MIN_SAMPLES]
+    recogniser.warn_of_too_few([label for label in few if label != model.settings.reject])
     sizes, samples = "-".join(map(str, layer_sizes(model.network))), sum(model.counts.values())
     print(common.printable(f"{output}: a {sizes} network and {samples} enrolled samples"))
     return 0
 
 
-def _verdict_answer(label: str, verdict: Verdict) -> Answer:
-    return vars(verdict), common.verdict_line(label, verdict)
-
-
 def _answer_each(options: Namespace, answer: Callable[[str], Answer]) -> int:
-    return common.print_answers(options, ((file, attempt(answer, file)) for file in options.files))
+    return recogniser.print_answers(options, (attempt(answer, file) for file in options.files))

@@ -125,7 +125,7 @@ def test_a_flat_path_in_metres_from_npy(model, data, tmp_path):
 def test_add_in_place_completes_a_short_label(small, data, tmp_path):
     model, file = tmp_path / "m.npz", first(data, "train", "zi")
     trained = signature("train", small("old", {"자": ("zi", 3)}), "-o", model, *QUICK)
-    assert "자 will be refused: it has 3 of 5" in trained.err
+    assert "under 5 different samples and will always be refused: 자" in trained.err
     assert signature("verify", model, "자", file).status == 1
     more = small("new", {"자": ("zi", 6), "sky": ("sky", 5)})
     assert signature("add", model, more, "-o", model).status == 0

@@ -1,0 +1,155 @@
+"""`refimpl bottle`, run as a user would."""
+
+import shutil
+import subprocess
+import sys
+import unicodedata
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import ROOT, real_data, run
+
+SMALL = ("--set", "sizes=8,16")
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Three synthetic brands, and a model of them."""
+    folder = tmp_path_factory.mktemp("bottles") / "data"
+    assert run("bottle", "synth", folder, "--kinds", 3).status == 0
+    trained = run("bottle", "train", folder / "train", "-o", folder / "model.npz", *SMALL)
+    assert (trained.status, "warning" in trained.err) == (0, False)
+    assert "3 kinds from 39 photographs" in trained.out
+    assert "64-16-3 epoch 1: error" in trained.err
+    return folder
+
+
+@pytest.fixture
+def photograph(data):
+    return min((data / "test").glob("*/+02.5.png"))
+
+
+def test_classify_names_and_accepts(data, photograph):
+    label = photograph.parent.name
+    result = run("bottle", "classify", data / "model.npz", photograph, "--json")
+    (answer,) = result.objects
+    assert (result.status, answer["input"], answer["label"]) == (0, str(photograph), label)
+    assert max(answer["scores"], key=answer["scores"].get) == label
+    assert (answer["accepted"], answer["confidence"] > 0.5, len(answer["box"])) == (True, True, 4)
+    assert f"ACCEPTED {label}" in run("bottle", "classify", data / "model.npz", photograph).out
+
+
+def test_verify_exits_0_for_the_right_label_1_for_another_and_2_for_none(data, photograph):
+    right, wrong, _ = sorted(each.name for each in (data / "test").iterdir())
+    outcomes = [
+        run("bottle", "verify", data / "model.npz", label, photograph)
+        for label in (right, wrong, "aspirin")
+    ]
+    assert [each.status for each in outcomes] == [0, 1, 2]
+    assert "REFUSED" in outcomes[1].out
+    assert "model.npz: has no label 'aspirin'" in outcomes[2].err
+
+
+def test_unusable_files_do_not_stop_the_others(data, photograph, tmp_path):
+    blank, cut = tmp_path / "blank.png", tmp_path / "cut.png"
+    Image.new("L", (64, 64), 30).save(blank)
+    cut.write_bytes(photograph.read_bytes()[:999])
+    result = run("bottle", "classify", data / "model.npz", blank, photograph, cut, "--json")
+    first, second, third = result.objects
+    assert (result.status, second["accepted"], set(third)) == (2, True, {"input", "error"})
+    assert first["error"].startswith(f"{blank}: no foreground")
+
+
+def test_evaluate(data):
+    (result,) = run("bottle", "evaluate", data / "model.npz", data / "test", "--json").objects
+    assert result["accuracy"] == 1
+    assert result["confusion"] == {each.name: {each.name: 6} for each in (data / "test").iterdir()}
+    plain = run("bottle", "evaluate", data / "model.npz", data / "test").out
+    assert "lower network, 16 x 16" in plain
+
+
+def test_add_needs_no_old_photographs_and_gives_the_same_file(data, tmp_path):
+    old, new, model = tmp_path / "old", tmp_path / "new", tmp_path / "model.npz"
+    shutil.copytree(data / "train", old)
+    new.mkdir()
+    shutil.move(min(old.iterdir()), new)
+    run("bottle", "train", old, "-o", model, *SMALL)
+    shutil.rmtree(old)
+    assert run("bottle", "add", model, new, "-o", model).status == 0
+    assert model.read_bytes() == (data / "model.npz").read_bytes()
+
+
+def test_training_warns_of_what_it_could_not_learn(data, photograph, tmp_path):
+    name = unicodedata.normalize("NFD", "약병")
+    for label in ("a", name):
+        (tmp_path / "in" / label).mkdir(parents=True)
+        shutil.copy(photograph, tmp_path / "in" / label / "one.PNG")
+    result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz", *SMALL)
+    assert "without fitting 1 of the photographs" in result.err
+    assert "/one.PNG is taken for " in result.err
+    assert "always be refused: a, 약병" in result.err
+
+
+def test_a_photograph_without_a_bottle_stops_training(data, tmp_path):
+    shutil.copytree(data / "test", tmp_path / "in")
+    blank = min((tmp_path / "in").iterdir()) / "blank.png"
+    Image.new("L", (64, 64)).save(blank)
+    result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz")
+    assert (result.status, (tmp_path / "m.npz").exists()) == (2, False)
+    assert f"{blank.parent.name}/blank.png: no foreground" in result.err
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("size=3", "no setting is called 'size'"),
+        ("sizes=a", "whole number"),
+        ("rate=inf", "finite"),
+    ],
+)
+def test_a_bad_setting_is_refused(data, tmp_path, setting, cause):
+    result = run("bottle", "train", data / "train", "-o", tmp_path / "m.npz", "--set", setting)
+    assert result.status == 2
+    assert cause in result.err
+
+
+def test_synth_leaves_a_folder_in_use_alone(data):
+    assert run("bottle", "synth", data, "--kinds", 1).status == 2
+    assert (data / "model.npz").exists()
+
+
+def test_one_bottle_in_many_forms_gets_one_label(data, photograph, tmp_path):
+    image = Image.open(photograph)
+    forms = dict.fromkeys(("a.bmp", "a.tif", "a.webp", "a.jpg"), image)
+    forms["cmyk.jpg"] = image.convert("CMYK")
+    forms["deep.png"] = Image.fromarray(np.array(image.convert("L"), np.uint16) * 257)
+    forms["large.jpg"] = image.resize((4608, 3456))
+    for name, form in forms.items():
+        form.save(tmp_path / name)
+    result = run("bottle", "classify", data / "model.npz", *tmp_path.iterdir(), "--json")
+    assert [each["label"] for each in result.objects] == [photograph.parent.name] * len(forms)
+
+
+def test_python_dash_m_is_the_command(data, photograph):
+    command = [
+        sys.executable,
+        "-m",
+        "refimpl",
+        "bottle",
+        "classify",
+        data / "model.npz",
+        photograph,
+    ]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert done.stdout == run(*command[3:]).out
+
+
+def test_the_defaults_learn_real_photographs(tmp_path):
+    coil = real_data("coil-100")
+    trained = run("bottle", "train", coil / "train", "-o", tmp_path / "coil.npz")
+    assert int(trained.out.split("upper ")[1]) <= 70
+    (result,) = run("bottle", "evaluate", tmp_path / "coil.npz", coil / "test", "--json").objects
+    assert result["accuracy"] >= 0.995
+    assert result["misattributed"]["count"] == 0
