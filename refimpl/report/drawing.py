@@ -3,13 +3,14 @@
 import base64
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
+from PIL.Image import Resampling
 
 from refimpl.arrays import Floats, Pixels
 from refimpl.report.page import Content, Html, Varying, join, tag
@@ -22,15 +23,19 @@ _BLUE, _ORANGE = np.array([23, 98, 171]), np.array([214, 90, 0])
 
 def canvas(width: float, height: float, description: str, *shapes: Content) -> Html:
     """A drawing that takes the width it is given. `description` is read out in its place."""
-    return tag(
-        "svg", shapes, viewBox=f"0 0 {width:g} {height:g}", role="img", aria_label=description
-    )
+    size = {"viewBox": f"0 0 {width:g} {height:g}", "style": f"--ratio:{width / height:.3f}"}
+    return tag("svg", shapes, role="img", aria_label=description, **size)
 
 
-def line(points: ArrayLike, style: str) -> Html:
-    """A line through rows of (x, y), thinned if they are more than a screen can show."""
+def board(description: str, *shapes: Content) -> Html:
+    """A framed canvas of the usual size."""
+    return tag("div.picture", canvas(WIDTH, HEIGHT, description, shapes))
+
+
+def line(points: ArrayLike, style: str, most: int = MOST_POINTS) -> Html:
+    """A line through rows of (x, y), thinned to `most` of them."""
     rows = np.asarray(points)
-    kept = np.linspace(0, len(rows) - 1, min(len(rows), MOST_POINTS)).round().astype(int)
+    kept = np.linspace(0, len(rows) - 1, min(len(rows), most)).round().astype(int)
     return tag(f"polyline.{style}", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in rows[kept]))
 
 
@@ -51,17 +56,28 @@ def words(x: float, y: float, text: str | Varying, style: str = "middle") -> Htm
     return tag(f"text.{style}", text, x=f"{x:.1f}", y=f"{y:.1f}")
 
 
-def raster(pixels: NDArray[Any], longest: int = 640, **place: object) -> Html:
+def shortened(label: str, most: int) -> str:
+    """A label that fits in a drawing, where text cannot wrap."""
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def raster(pixels: NDArray[Any], longest: int = 640) -> Html:
     """A mask, or levels from 0 to 255, one unit a pixel. It is stored at most `longest` wide."""
     height, width = pixels.shape[:2]
-    is_mask, is_small = pixels.dtype == np.bool_, max(height, width) <= 128
-    image = Image.fromarray(pixels if is_mask else pixels.clip(0, 255).round().astype(np.uint8))
-    image.thumbnail((longest, longest))
-    kind, stored = "png" if is_mask or is_small else "jpeg", io.BytesIO()
-    image.save(stored, kind, quality=80)
-    address = f"data:image/{kind};base64,{base64.b64encode(stored.getvalue()).decode()}"
-    name = "image.crisp" if is_small or longest >= max(height, width) > 640 else "image"
-    return tag(name, href=address, width=width, height=height, preserveAspectRatio="none", **place)
+    image = Image.fromarray(
+        pixels if pixels.dtype == bool else pixels.clip(0, 255).astype(np.uint8)
+    )
+    exact = max(height, width) <= 128 or image.getcolors(8) is not None
+    image.thumbnail((longest, longest), Resampling.NEAREST if exact else Resampling.BICUBIC)
+    kind, stored = "png" if exact else "jpeg", io.BytesIO()
+    image.save(stored, kind, quality=85)
+    return tag(
+        "image.crisp" if exact else "image",
+        href=f"data:image/{kind};base64,{base64.b64encode(stored.getvalue()).decode()}",
+        width=width,
+        height=height,
+        preserveAspectRatio="none",
+    )
 
 
 def picture(pixels: NDArray[Any], description: str, *overlay: Content, longest: int = 640) -> Html:
@@ -112,13 +128,18 @@ def span(values: ArrayLike) -> tuple[float, float]:
 
 
 def curves(
-    named: dict[str, tuple[ArrayLike, ArrayLike]], x_name: str, y_name: str, log: bool = False
+    named: Mapping[str, tuple[ArrayLike, ArrayLike]],
+    x_name: str,
+    y_name: str,
+    log: bool = False,
+    holding: Sequence[float] = (),
 ) -> Html:
-    """A chart of named (x, y) lines, and its legend."""
+    """A chart of named (x, y) lines, and its legend. Its y axis is also `holding` those values."""
     xs, ys = (np.concatenate(each) for each in zip(*named.values(), strict=True))
-    low, high = span(np.log10(np.maximum(ys, 1e-12)) if log else ys)
+    low, high = span(np.log10(np.maximum(ys, 1e-12)) if log else np.append(ys, holding))
     axes = Axes(span(xs), (math.floor(low), high) if log else (low, high), log)
-    lines = (line(axes.place(*xy), f"c{n % 6}") for n, xy in enumerate(named.values()))
+    placed = [(axes.place(*xy), f"c{n % 6}") for n, xy in enumerate(named.values())]
+    lines = [(line(xy, c), dots(xy, c) if len(xy) < 12 else None) for xy, c in placed]
     return join(axes.chart(x_name, y_name, lines), legend(named) if len(named) > 1 else None)
 
 
@@ -127,15 +148,20 @@ def legend(names: Iterable[str]) -> Html:
     return tag("p.legend", (tag(f"span.c{n % 6}", name) for n, name in enumerate(names)))
 
 
-def fitted(points: Floats, width: float = WIDTH, height: float = HEIGHT) -> Floats:
-    """The x and y of the points, moved and scaled alike so that they fill a canvas."""
-    low, high, size = (
-        points[:, :2].min(axis=0),
-        points[:, :2].max(axis=0),
-        np.array([width, height]),
-    )
+def fitted(points: Floats) -> Floats:
+    """The x and y of the points, moved and scaled alike so that they fill a `board`."""
+    low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
+    size = np.array([WIDTH, HEIGHT])
     scale = 0.88 / (((high - low) / size).max() or 1.0)
     return np.array((points[:, :2] - (low + high) / 2) * scale + size / 2)
+
+
+def trail(path: Floats, style: str = "c0", dotted: bool = True) -> Html:
+    """A path as the camera sees it, with a green dot where it starts."""
+    points = fitted(path)
+    marks = [dots(points, style), dots(points[0], "large.good")] if dotted else None
+    shapes = line(points, f"thin.{style}" if dotted else style), marks
+    return board("a fingertip's path", shapes)
 
 
 def bar(share: float, text: str, style: str = "c0") -> Html:

@@ -27,7 +27,7 @@ class Varying:
         self.values = list(map(str, values))
 
 
-Content: TypeAlias = "Html | str | int | Iterable[Content] | None"
+Content: TypeAlias = object  # Html, anything to show as text, None, or any nesting of these
 
 
 def join(*parts: Content) -> Html:
@@ -35,7 +35,7 @@ def join(*parts: Content) -> Html:
     return Html("".join(map(_markup, parts)))
 
 
-def tag(name: str, /, *children: "Content | Varying", **attributes: object) -> Html:
+def tag(name: str, /, *children: Content, **attributes: object) -> Html:
     """`tag("p.note", "text", aria_label="...")`: classes follow the name, and `_` becomes `-`."""
     name, *classes = name.split(".")
     named = {key.rstrip("_").replace("_", "-"): value for key, value in attributes.items()}
@@ -78,16 +78,26 @@ def verdict(good: bool, *words: Content) -> Html:
     return tag("p.verdict.good" if good else "p.verdict.bad", words)
 
 
-def viewer(sliders: dict[str, int], *content: Content) -> Html:
+def viewer(sliders: dict[str, int], *content: Content, start: float = 0.0) -> Html:
     """Named sliders, each with so many positions, that choose among the `Varying` values inside.
 
     With two sliders the values run in reading order, and pointing at a `.surface` moves both.
     """
     controls = (
-        tag("label", name, tag("input", type="range", min=0, max=count - 1, value=0))
+        tag("label", name, tag("input", type="range", max=count - 1, value=int(start * count)))
         for name, count in sliders.items()
     )
     return tag("div.viewer", tag("div.controls", controls), content)
+
+
+def slides(name: str, contents: Sequence[Content], start: float = 0.0) -> Html:
+    """A slider that shows one of the contents at a time."""
+    places = range(len(contents))
+    each = (
+        tag("div", content, class_=Varying("shown" if n == own else "unseen" for n in places))
+        for own, content in enumerate(contents)
+    )
+    return viewer({name: len(contents)}, tag("div.slides", each), start=start)
 
 
 def page(title: str, *body: Content) -> str:
