@@ -5,6 +5,7 @@ import numpy as np
 from refimpl.conformance.cases import fresh_cases
 from refimpl.conformance.stage import Draw
 from refimpl.conformance.stages import STAGES
+from refimpl.conformance.stages.bottle import drawn_hierarchy
 from refimpl.conformance.stages.match import outlines
 from refimpl.conformance.stages.network import drawn_network
 from refimpl.imaging.contour import bounding_box, longest_contour
@@ -21,7 +22,8 @@ from refimpl.synthetic.bottle_kinds import catalogue
 
 
 def named_cases():
-    return imaging_cases() | network_cases() | signature_cases() | match_cases() | measure_cases()
+    parts = imaging_cases, network_cases, bottle_cases, signature_cases, match_cases, measure_cases
+    return {stage: cases for part in parts for stage, cases in part().items()}
 
 
 def mask(rows):
@@ -194,6 +196,56 @@ def network_cases():
         "deep-forward": {"linear-output": linear | {"x": [2.0, 0.5]}},
         "deep-step": {"linear-output": step(linear, last=0.125)},
         "rprop": {"xor": tiny | strides, "goal-met": tiny | strides | {"goal": 0.5}},
+    }
+
+
+def bottle_cases():
+    image = photograph()
+    pixels = image[16:56, 36:60]
+    block = np.pad(np.arange(108).reshape(6, 6, 3) + 120, [(3, 3), (4, 3), (0, 0)])
+    pipeline = {"image": image, "sizes": [10, 30, 50], "kinds": 2, "seed": 3}  # a clear winner
+    digit = np.pad(np.full((8, 6), 9), [(60, 60), (60, 62)])
+    view = {"joined": [0.5, 0.25], "colour": np.ones(192), "detail": digit}
+    view |= {"joineds": [[0.75, 0.25]], "colours": np.full((1, 192), 1.125)}
+    left_out = np.arange(1.0, 7)[:, None] * [1 / 64, 1 / 8, 1 / 32]
+    claim = {"claim": 0, "scores": [0.875, 0.25], "distances": [[0, 0.25, 0.125], [0, 0, 0.75]]}
+    claim |= {"limits": [0.125, 0.25, 0.375]}
+    return {
+        "architecture": {
+            "paper": {"lengths": [100, 900, 2500], "views": 13},
+            "halves-round-up": {"lengths": [10, 18, 1, 4], "views": 1},
+        },
+        "hierarchy": {
+            "as-many-kinds-as-units": drawn_hierarchy(Draw("small"), [3, 4], [2, 2, 2], 2),
+            "one-lower-network": drawn_hierarchy(Draw("one"), [16], [4, 3], 5),
+        },
+        "bottle-train": {"one-epoch": drawn("bottle-train", epochs=1, seed=0)},
+        "bottle-pipeline": {
+            "block": pipeline | {"image": block, "sizes": [2, 4]},
+            "photograph-at-the-papers-sizes": pipeline,
+            "refuse-empty-frame": pipeline | {"image": np.full((8, 8, 3), 90)},
+        },
+        "colour": {
+            "black": {"pixels": np.zeros((2, 2, 3), int)},
+            "two-pixels": {"pixels": [[[200, 0, 0], [0, 50, 100]]]},
+            "photograph": {"pixels": pixels},
+        },
+        "detail": {"photograph": {"label": resize(to_gray(pixels), 128).round()}},
+        "view-distances": {
+            "slid-one-too-far": view | {"details": [np.roll(digit, (1, 11), (0, 1))], "slide": 10}
+        },
+        "bottle-limits": {
+            "four-are-too-few": {"left_out": left_out[:4]},
+            "capped-and-raised": {"left_out": left_out[:5]},
+            "even-count": {"left_out": left_out},
+        },
+        "bottle-verify": {
+            "at-the-limit": claim,
+            "past-the-limit": claim | {"limits": [0.125, 0.1875, 0.375]},
+            "look-alike": claim | {"distances": [[0, 0, 0.125], [0, 0.25, 0.125]]},
+            "not-the-winner": claim | {"scores": [0.25, 0.875]},
+            "too-few-views": claim | {"limits": np.zeros(3)},
+        },
     }
 
 

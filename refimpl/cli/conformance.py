@@ -14,7 +14,7 @@ from refimpl.conformance.cases import Exam, exams, folder_exams, read_manifest
 from refimpl.conformance.message import summary
 from refimpl.conformance.ports import TIME_LIMIT, Port, command_port, folder_port
 from refimpl.conformance.record import Record, as_json, as_junit
-from refimpl.conformance.runner import Result, examine
+from refimpl.conformance.runner import examine
 from refimpl.conformance.stage import PROFILES
 from refimpl.conformance.stages import GROUPS, STAGES
 from refimpl.errors import require
@@ -109,12 +109,7 @@ def _from_folder(options: Namespace) -> tuple[Port, Iterable[Exam], Record]:
 
 
 def _conclusion(record: Record) -> str:
-    """Each different fault once, at the first stage that shows it, and then the verdict."""
-    faults: dict[object, Result] = {}
-    for result in record.results:
-        if result.outcome not in ("pass", "unsupported", "not run"):
-            faults.setdefault(result.mistakes or result.reason or result.exam.stage.name, result)
-    parts = [record.explain(result) for result in faults.values()]
+    parts = [record.explain(result) for result in record.faults]
     parts += {result.reason for result in record.results if result.outcome == "not run"}
     had = [result.exam.stage.name for result in record.results if result.outcome != "unsupported"]
     if 0 < len(had) < len(record.results):

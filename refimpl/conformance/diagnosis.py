@@ -11,11 +11,12 @@ from refimpl.conformance.cases import Case
 from refimpl.conformance.judge import Difference, first_difference
 from refimpl.conformance.mistake import Mistake, listing_with
 from refimpl.conformance.mistakes import MISTAKES
-from refimpl.conformance.stage import PROFILES, Stage
+from refimpl.conformance.stage import PROFILES, Stage, TooClose
 from refimpl.conformance.stages import beneath
 from refimpl.files.exchange import Values
 
 _GUESS = 16 * PROFILES["float32"]
+_LARGEST_CASE = 4_000_000
 _SMALL_CASE = 2_000  # numbers; only on such a case is there time to try mistakes in pairs
 
 
@@ -48,11 +49,13 @@ def diagnose(stage: Stage, attempts: Sequence[Attempt], known: Sequence[Mistake]
     answered.sort(key=lambda each: (each.difference is None, each.case.size))
     if not answered or answered[0].difference is None:
         return Diagnosis((), "The values are right. The fault is in which inputs are refused.")
+    if answered[0].case.size > _LARGEST_CASE:
+        return Diagnosis((), f"No mistake is tried on more than {_LARGEST_CASE:,} numbers.")
     suspects = [each for each in MISTAKES if each.stage in beneath(stage)]
     for mistakes in _theories(stage, suspects, known, answered[0].case.size <= _SMALL_CASE):
         if count := _reproduced(stage, listing_with(mistakes), answered):
             cases = f"{count} case{'s' * (count > 1)}"
-            return Diagnosis(mistakes, f"With this, the spec gives the port's answers to {cases}.")
+            return Diagnosis(mistakes, f"This reproduces the port in {cases} and contradicts none.")
     remark = f"No known mistake reproduces these answers ({len(suspects)} tried)."
     return Diagnosis((), f"{remark} {_hint(stage, answered)}".strip())
 
@@ -85,6 +88,7 @@ def _reproduced(stage: Stage, listing: SimpleNamespace, attempts: list[Attempt])
             if attempt is attempts[0]:
                 return 0
             continue
+        theirs = {k: v for k, v in theirs.items() if k in attempt.case.answer | attempt.actual}
         if first_difference(theirs, attempt.actual, _widened(attempt, theirs)):
             return 0
         if attempt is attempts[0] and not replace(attempt, actual=theirs).difference:
@@ -114,16 +118,20 @@ def _hint(stage: Stage, attempts: list[Attempt]) -> str:
     for form in ("f", "g"):
         if all(_is_printed(each, form) for each in attempts):
             return f"They are the right values as %{form} prints them: print with %.17g."
-    single = [
-        Attempt(each.case, each.actual, stage.bounds(each.case.inputs, each.case.answer, "float32"))
-        for each in attempts
-    ]
+    single = [replace(each, bounds=_single_precision(stage, each.case)) for each in attempts]
     if not any(each.difference for each in single):
         return (
             f"The errors are those of single precision ({PROFILES['float32']:.0e}): look for a "
             "float or a short constant, or use --profile float32 if that is meant."
         )
     return ""
+
+
+def _single_precision(stage: Stage, case: Case) -> Values:
+    try:
+        return stage.bounds(case.inputs, stage.answer(case.inputs), "float32")
+    except TooClose:  # only a trace can hold a close decision
+        return {name: np.zeros(array.shape) for name, array in case.answer.items()}
 
 
 def _is_printed(attempt: Attempt, form: str) -> bool:

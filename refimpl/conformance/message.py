@@ -4,7 +4,9 @@ import textwrap
 from collections.abc import Iterator
 
 from refimpl.clauses import clauses
-from refimpl.conformance.runner import Failure, Result
+from refimpl.conformance.diagnosis import Diagnosis
+from refimpl.conformance.judge import Difference
+from refimpl.conformance.runner import Result
 from refimpl.conformance.stage import Stage
 from refimpl.files.exchange import Array
 
@@ -35,31 +37,39 @@ def share(worst: float) -> str:
 def explanation(result: Result, rerun: str = "") -> str:
     """All that is known of a stage that did not pass."""
     stage = result.exam.stage
-    if result.failure:
-        count = f"{len(result.failure.cases)} of {len(result.exam.cases)}"
-        rows = [("case", f"{result.failure.smallest.name} (the smallest wrong one; {count} are)")]
-        rows += failure_rows(stage, result.failure)
+    if failure := result.failure:
+        case, wrong = failure.smallest, len(failure.cases)
+        rows = [
+            ("case", case.name + f" (the smallest of {wrong} that fail)" * (wrong > 1)),
+            ("inputs", "\n".join(_shown(name, array) for name, array in case.inputs.items())),
+            *difference_rows(failure.difference),
+            *mistake_rows(stage, failure.diagnosis),
+        ]
     else:
         rows = [("reason", result.reason)]
     text = block(f"{result.outcome.upper()}: {stage.name}", rows)
     return text + f"\n  {'rerun':{_MARGIN - 2}}{rerun}" * bool(rerun)
 
 
-def failure_rows(stage: Stage, failure: Failure) -> Iterator[tuple[str, str]]:
-    """The inputs, the first wrong value, and the mistake behind it."""
-    inputs, found = failure.smallest.inputs, failure.difference
-    yield "inputs", "\n".join(_shown(name, array) for name, array in inputs.items())
+def difference_rows(found: Difference) -> Iterator[tuple[str, str]]:
+    """The first wrong value."""
     yield "at", found.place + f" ({found.extent})" * bool(found.extent)
     yield "expected", found.expected
     yield "actual", found.actual
     yield "bound", found.bound
-    for mistake in failure.diagnosis.mistakes:
+
+
+def mistake_rows(stage: Stage, diagnosis: Diagnosis) -> Iterator[tuple[str, str]]:
+    """Each mistake with its clause and fix, or else where to read on."""
+    for mistake in diagnosis.mistakes:
         clause = clauses()[mistake.clause]
         yield "mistake", f"{mistake.name}: {mistake.what}"
         yield "clause", f"{clause.name} in spec/{clause.document}.md: {clause.title}"
         yield "fix", mistake.fix
-    yield "evidence" if failure.diagnosis.mistakes else "mistake", failure.diagnosis.remark
-    if not failure.diagnosis.mistakes:
+    if diagnosis.mistakes:
+        yield "evidence", diagnosis.remark
+    else:
+        yield "mistake", diagnosis.remark
         documents = dict.fromkeys(clauses()[name].document for name in stage.clauses.split())
         yield "clauses", f"{stage.clauses} in {', '.join(f'spec/{name}.md' for name in documents)}"
 

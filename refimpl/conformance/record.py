@@ -96,6 +96,15 @@ class Record:
             if not name.startswith("CONTRACT-")
         ]
 
+    @property
+    def faults(self) -> list[Result]:
+        """Each different fault once, at the first stage that shows it."""
+        first: dict[object, Result] = {}
+        for result in self.results:
+            if result.outcome not in ("pass", "unsupported", "not run"):
+                first.setdefault(result.mistakes or result.reason or result.exam.stage.name, result)
+        return list(first.values())
+
     def explain(self, result: Result) -> str:
         """Why a stage did not pass, ending with the command that runs it again."""
         options = f"--stages {result.exam.stage.name}"

@@ -284,3 +284,12 @@ def test_a_function_refuses_by_raising_value_error():
         check("gray", lambda image: gray(image, refuses=False))
     with pytest.raises(ValueError, match="cannot reshape"):
         check("gray", lambda image: {"gray": image.reshape(1000)})
+
+
+def test_the_page_holds_the_record_and_a_ports_words_stay_text(tmp_path):
+    script = "echo '<script>x</script>' >&2; exit 3"
+    run("conform", "--stages", "otsu", "--report", tmp_path / "r.html", "--", "sh", "-c", script)
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "<script>x" not in page
+    for part in ("&lt;script&gt;x", "DOES NOT CONFORM", "THRESHOLD-6", "spec sha256", "DEFER-1"):
+        assert part in page

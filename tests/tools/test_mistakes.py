@@ -25,14 +25,15 @@ def port_with(*names):
     """The listings with these mistakes. The refusals, which they lack, are the reference's."""
     listing = listing_with(BY_NAME[name] for name in names)
 
+    def answer(stage, case):
+        try:
+            return case.answer if "refused" in case.answer else stage.listed(case.inputs, listing)
+        except IndexError:  # C would read on, past the array's end
+            return {name: 0 * array for name, array in case.answer.items()}
+
     @cache
     def answers(stage):
-        return {
-            case.name: case.answer
-            if "refused" in case.answer
-            else STAGES[stage].listed(case.inputs, listing)
-            for case in exam_of(stage).cases
-        }
+        return {case.name: answer(STAGES[stage], case) for case in exam_of(stage).cases}
 
     return lambda sheet: Sheet(sheet.stage, sheet.stamp, answers(sheet.stage))
 

@@ -1,5 +1,5 @@
 """The known mistakes. Each says what the port does, how to mend it, and how to mimic it."""
 
-from refimpl.conformance.mistakes import imaging, network, signature
+from refimpl.conformance.mistakes import bottle, imaging, network, signature
 
-MISTAKES = (*imaging.MISTAKES, *network.MISTAKES, *signature.MISTAKES)
+MISTAKES = (*imaging.MISTAKES, *network.MISTAKES, *bottle.MISTAKES, *signature.MISTAKES)

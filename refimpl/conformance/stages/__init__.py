@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 
 from refimpl.conformance.stage import Stage
-from refimpl.conformance.stages import imaging, match, measures, network, signature
+from refimpl.conformance.stages import (
+    admission,
+    bottle,
+    imaging,
+    match,
+    measures,
+    network,
+    signature,
+)
 from refimpl.errors import require
 
-_PARTS = (imaging, network, signature, match, measures)
+_PARTS = (imaging, network, bottle, signature, admission, match, measures)
 STAGES: dict[str, Stage] = {stage.name: stage for part in _PARTS for stage in part.STAGES}
 GROUPS = {
     "bottle": ("bottle", "both"),

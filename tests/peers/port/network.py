@@ -8,6 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from .signature import features
 
 LOGISTIC, BIPOLAR, LINEAR = range(3)
+GAMMA = 0x9E3779B97F4A7C15
 
 
 class Bipolar(nn.Module):
@@ -20,13 +21,17 @@ class SplitMix64:
         self.state = seed
 
     def draw(self):
-        z = self.state = (self.state + 0x9E3779B97F4A7C15) % 2**64
+        z = self.state = (self.state + GAMMA) % 2**64
         z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
         z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
         return z ^ z >> 31
 
     def uniform(self, count, real):
-        return np.array([(self.draw() >> 11) / 2**53 for _ in range(count)], real)
+        z = np.uint64(self.state) + np.arange(1, count + 1, dtype=np.uint64) * np.uint64(GAMMA)
+        self.state = (self.state + int(count) * GAMMA) % 2**64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9
+        z = (z ^ z >> 27) * 0x94D049BB133111EB
+        return (((z ^ z >> 31) >> 11) / 2**53).astype(real)
 
     def permutation(self, count):
         order = list(range(count))
