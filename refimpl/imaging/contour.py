@@ -1,6 +1,7 @@
 """Outer contours, the longest of them, and its rectangle (spec/04-contour.md)."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,21 +46,16 @@ def probe_order(arrival: int) -> list[int]:
     return [(first + turn) % 8 for turn in range(8)]
 
 
-_PROBE_ORDERS = [probe_order(arrival) for arrival in range(8)]
-
-
 def _outer_walks(mask: Mask) -> Iterator[list[int]]:
     """Contours as offsets into the mask's rows laid end to end, inside a frame of background."""
     height, width = mask.shape
     framed = np.zeros((height + 2, width + 2), dtype=np.bool_)
     framed[1:-1, 1:-1] = mask
     pitch, pixels = width + 2, framed.tobytes()
-    offsets = [dx + dy * pitch for dx, dy in DIRECTIONS]
-    probes = [[(offsets[d], d) for d in order] for order in _PROBE_ORDERS]
     walked: set[int] = set()
     for start in _peaks(framed.ravel(), pitch):
         if start not in walked:
-            walk = _walk(pixels, start, probes)
+            walk = _walk(pixels, start, _probes(pitch))
             walked.update(walk)
             if min(walk) == start:  # otherwise it went round a hole, whose rim reaches higher
                 yield walk
@@ -71,6 +67,13 @@ def _peaks(flat: Mask, pitch: int) -> list[int]:
     above = edges - pitch
     peaks: list[int] = edges[~(flat[above - 1] | flat[above] | flat[above + 1])].tolist()
     return peaks
+
+
+@lru_cache
+def _probes(pitch: int) -> list[list[tuple[int, int]]]:
+    """For each direction of arrival, the (offset, direction) of the neighbours to try in turn."""
+    offsets = [dx + dy * pitch for dx, dy in DIRECTIONS]
+    return [[(offsets[d], d) for d in probe_order(arrival)] for arrival in range(8)]
 
 
 def _walk(pixels: bytes, start: int, probes: list[list[tuple[int, int]]]) -> list[int]:

@@ -18,8 +18,16 @@ def halvings(label: Floats, smallest: int) -> list[Floats]:
     """The label, then its half, and so on while that is no smaller than `smallest` (DECIMATE-4)."""
     levels = [label]
     while len(levels[-1]) >= 2 * smallest:
-        levels.append(resize(levels[-1], len(levels[-1]) // 2))
+        levels.append(halve(levels[-1]))
     return levels
+
+
+def halve(image: Floats) -> Floats:
+    """`resize` to half the side. For an even side that is the mean of each 2 × 2 (DECIMATE-4)."""
+    if len(image) % 2:
+        return resize(image, len(image) // 2)
+    rows = image[0::2] + image[1::2]
+    return (rows[:, 0::2] + rows[:, 1::2]) * 0.25
 
 
 def source_level(levels: Sequence[Floats], size: int) -> Floats:

@@ -34,7 +34,7 @@ def aligned_ends(source: int, target: int) -> Floats:
 
 
 def resize(image: Floats | Pixels, side: int) -> Floats:
-    """Bilinear resampling to a square: along the rows, then down the columns (INTERP-5)."""
+    """Bilinear resampling to a square (INTERP-5). Columns go first: whole rows gather fastest."""
     height, width = image.shape[:2]
-    narrowed = interpolate(image, pixel_centres(width, side), axis=1)
-    return interpolate(narrowed, pixel_centres(height, side), axis=0)
+    shortened = interpolate(image, pixel_centres(height, side), axis=0)
+    return interpolate(shortened, pixel_centres(width, side), axis=1)

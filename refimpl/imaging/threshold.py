@@ -30,7 +30,8 @@ def above(levels: Pixels | Levels, threshold: int) -> Binary:
 def against_backdrop(gray: Pixels) -> Binary:
     """Foreground is whatever stands out, either way, from the backdrop (THRESHOLD-3)."""
     across, down = backdrop(gray)
-    levels = gray - across
+    levels = gray.astype(np.int16)
+    levels -= across
     levels -= down[:, None]
     np.abs(levels, out=levels)
     margin = max(LEAST_MARGIN, int(levels.max()) // CONTRAST_PARTS) + 2 * grain(gray)
@@ -66,7 +67,7 @@ def otsu(gray: Pixels) -> int:
 
 def _border(gray: Pixels) -> tuple[Levels, Levels]:
     """The top and bottom rows, and the left and right columns."""
-    return gray[[0, -1]].astype(np.int16), gray.T[[0, -1]].astype(np.int16)
+    return np.array([gray[0], gray[-1]], np.int16), np.array([gray[:, 0], gray[:, -1]], np.int16)
 
 
 def _ramp(edges: Levels) -> Levels:

@@ -49,11 +49,14 @@ class PlainWeights(Weights):
 
     def add_update(self, delta: Floats, x: Floats) -> None:
         """Δw = rate · δ · x + momentum · (the last Δw); a bias has the input 1 (BACKPROP-3)."""
-        push = self.rate * delta
-        self.dw = push[:, None] * x + self.momentum * self.dw
-        self.db = push + self.momentum * self.db
-        self.w += self.dw
-        self.b += self.db
+        db = self.rate * delta
+        dw = db[:, None].dot(x[None, :])
+        if self.momentum:
+            dw += self.momentum * self.dw
+            db += self.momentum * self.db
+        self.dw, self.db = dw, db
+        self.w += dw
+        self.b += db
 
 
 def step(layers: Sequence[Weights], x: Floats, target: Floats) -> Floats:
