@@ -38,6 +38,7 @@ def bottle_lesson(model: Model, image: Pixels) -> Lesson:
 def _overview(image: Pixels, result: Classification) -> Html:
     found = result.features
     steps: dict[str, Content] = {
+        "mask": picture(found.binary.mask, "the mask"),
         "rectangle": outlined(image, found),
         "label": picture(found.levels[0], "the label"),
     }

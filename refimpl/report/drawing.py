@@ -136,7 +136,8 @@ def curves(
 ) -> Html:
     """A chart of named (x, y) lines, and its legend. Its y axis is also `holding` those values."""
     xs, ys = (np.concatenate(each) for each in zip(*named.values(), strict=True))
-    low, high = span(np.log10(np.maximum(ys, 1e-12)) if log else np.append(ys, holding))
+    ys = np.append(ys, holding)
+    low, high = span(np.log10(np.maximum(ys, 1e-12)) if log else ys)
     axes = Axes(span(xs), (math.floor(low), high) if log else (low, high), log)
     placed = [(axes.place(*xy), f"c{n % 6}") for n, xy in enumerate(named.values())]
     lines = [(line(xy, c), dots(xy, c) if len(xy) < 12 else None) for xy, c in placed]

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refimpl.report.drawing import BOTTOM, TOP, Axes, box, dots, legend, line, picture, span, trail
+from refimpl.report.drawing import (
+    BOTTOM,
+    TOP,
+    Axes,
+    board,
+    box,
+    dots,
+    legend,
+    line,
+    picture,
+    span,
+    trail,
+)
 from refimpl.report.lesson import Stage, formulas, number
 from refimpl.report.page import Content, Html, figure, row, slides
 from refimpl.signature import (
@@ -41,8 +53,8 @@ def frame_stages(footage: Footage) -> list[Stage]:
 def glimpses(footage: Footage) -> dict[str, Content]:
     """The frame in the middle of the signature, for an overview."""
     depth = footage.frame(footage.stroke.frames[len(footage.stroke.frames) // 2])
-    whole, band = _pictures(depth, find_hand(depth, footage.settings))
-    return {"depth frame": whole, "hand and tip": band}
+    found = find_hand(depth, footage.settings)
+    return {"depth frame": _shaded(depth, found), "hand and tip": _close_up(found)}
 
 
 def _hand(footage: Footage) -> Stage:
@@ -63,22 +75,33 @@ def _hand(footage: Footage) -> Stage:
 def _frame(footage: Footage, n: int) -> Content:
     depth = footage.frame(n)
     found = find_hand(depth, footage.settings)
-    whole, band = _pictures(depth, found)
+    band = np.zeros(depth.shape, bool) if found.band is None else found.band
     return [
         row(
-            figure(whole, f"Frame {n}: nearer is brighter."),
-            figure(band, "The band of nearest depths, its contour and the tip."),
+            figure(_shaded(depth, found), f"Frame {n}: nearer is brighter."),
+            figure(picture(band, "the band"), "The band of nearest depths."),
+            figure(_close_up(found), "The contour and the tip."),
         ),
         formulas(_working(found, footage.settings)),
     ]
 
 
-def _pictures(depth: hand.Depth, found: Hand) -> tuple[Html, Html]:
+def _shaded(depth: hand.Depth, found: Hand) -> Html:
     near = np.where(depth > 0, 255 * (found.nearest or 1) / np.maximum(depth, 1.0), 0)
-    band = np.zeros(depth.shape, bool) if found.band is None else found.band
-    outline = None if found.contour is None else line(found.contour + 0.5, "bright", most=400)
-    tip = None if found.tip is None else dots(np.add(found.tip[:2], 0.5), "large.c1")
-    return picture(near, "a depth frame", longest=320), picture(band, "the band", outline, tip)
+    return picture(near, "a depth frame", longest=320)
+
+
+def _close_up(found: Hand) -> Html:
+    """The band round the contour, in a window 240 mm high so that hands can be compared."""
+    if found.band is None or found.contour is None or found.nearest is None:
+        return board("no hand")
+    high = min(int(240 * found.focal / found.nearest), len(found.band)) + 1
+    wide = 4 * high // 3
+    middle = (found.contour.min(axis=0) + found.contour.max(axis=0)) // 2
+    left, top = corner = middle - [wide // 2, high // 2]
+    window = np.pad(found.band, wide)[top + wide :, left + wide :][:high, :wide]
+    tip = None if found.tip is None else dots(found.tip[:2] - corner + 0.5, "large.c1")
+    return picture(window, "the hand", line(found.contour - corner + 0.5, "bright", most=400), tip)
 
 
 def _working(found: Hand, settings: Settings) -> list[str]:

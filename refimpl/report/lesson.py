@@ -64,6 +64,11 @@ def formulas(lines: Sequence[Content]) -> Html:
     return tag("div.formula", (tag("p", each) for each in lines))
 
 
+def inline(markdown: str) -> Html:
+    """A line of the spec's Markdown: code, emphasis, and links as their text."""
+    return _tagged(markdown, _MARKDOWN)
+
+
 def number(value: float) -> str:
     """Four significant digits, with a real minus sign."""
     return f"{value + 0.0:.{5 if 1e4 <= abs(value) < 1e5 else 4}g}".replace("-", "−")
@@ -106,19 +111,15 @@ def _mark(mark: str) -> Html:
 
 def _clause(clause: Clause) -> Html:
     place = ", ".join(filter(None, [f"spec/{clause.document}.md", clause.source]))
-    summary = [_mark(clause.mark), " ", tag("b", clause.name), " ", _inline(clause.title)]
+    summary = [_mark(clause.mark), " ", tag("b", clause.name), " ", inline(clause.title)]
     return details(summary, map(_block, clause.text.split("\n\n")), tag("p.note", place))
 
 
 def _block(markdown: str) -> Html:
     if not markdown.startswith("|"):
-        return tag("p", _inline(markdown))
-    header, _, *rows = ([*map(_inline, row.split("|")[1:-1])] for row in markdown.splitlines())
+        return tag("p", inline(markdown))
+    header, _, *rows = ([*map(inline, row.split("|")[1:-1])] for row in markdown.splitlines())
     return table(header, rows)
-
-
-def _inline(markdown: str) -> Html:
-    return _tagged(markdown, _MARKDOWN)
 
 
 def _source(function: Callable[..., Any], shown: bool) -> Html:

@@ -19,6 +19,7 @@ from refimpl.report.drawing import (
     trail,
     words,
 )
+from refimpl.report.lesson import inline
 from refimpl.report.page import Content, Html, figure, page, row, section, table, tag, verdict
 
 CLOSE_UP = 10
@@ -33,7 +34,7 @@ def reproduction_page(bottles: BottleResults | None, signatures: SignatureResult
     summary = (
         f"Does not match the paper: {'; '.join(differing)}."
         if differing
-        else "Every figure that does not depend on the data equals the paper's."
+        else "The figures that must match the papers' do. The others depend on the data."
     )
     return page(
         "The papers' experiments, run again",
@@ -45,12 +46,14 @@ def reproduction_page(bottles: BottleResults | None, signatures: SignatureResult
 
 
 def _paper(title: str, figures: Content, sections: Sequence[Section]) -> Html:
-    return tag("article", tag("header", tag("h2", title)), figures, map(_tabled, sections))
+    tables = tag("div.tables", map(_tabled, sections))
+    return tag("article", tag("header", tag("h2", title)), figures, tables)
 
 
 def _tabled(part: Section) -> Html:
     warning = None if part.holds else verdict(False, "This does not match the paper.")
-    return section(part.title, warning, table(part.header, part.rows), tag("p.note", part.note))
+    note = tag("p.note", inline(part.note))
+    return section(part.title, warning, table(part.header, part.rows), note)
 
 
 def _bottles(results: BottleResults) -> Content:
@@ -63,8 +66,8 @@ def _bottles(results: BottleResults) -> Content:
             tag("h3", "One kind at every training angle"),
             sheet(map(_middle, turns.values()), [f"{angle:+g}°" for angle in turns]),
         ),
-        section("Learning curves", row(figure(_learning(run), n) for n, run in runs.items())),
-        section("Accuracy against angle", row(figure(_angles(run), n) for n, run in runs.items())),
+        section("Learning curves", _learning(runs)),
+        section("Accuracy against angle", _angles(runs)),
         section(
             "Confusion matrices",
             tag("p", "A row is the true kind and a column the answer. Mistakes are orange."),
@@ -85,27 +88,35 @@ def _networks(run: Run) -> list[str]:
     return [*(f"{size} × {size}" for size in run.model.settings.sizes), "upper"]
 
 
-def _learning(run: Run) -> Html:
-    return _errors(dict(zip(_networks(run), run.model.errors, strict=True)))
+def _learning(runs: dict[str, Run]) -> Html:
+    lowest = min(errors.min() for run in runs.values() for errors in run.model.errors)
+    return row(
+        figure(_errors(dict(zip(_networks(run), run.model.errors, strict=True)), lowest), name)
+        for name, run in runs.items()
+    )
 
 
-def _errors(named: dict[str, Floats]) -> Html:
+def _errors(named: dict[str, Floats], lowest: float = 1.0) -> Html:
     lines = {name: (np.arange(len(errors)) + 1, errors) for name, errors in named.items()}
-    return curves(lines, "epoch", "mean error", log=True)
+    return curves(lines, "epoch", "mean error", log=True, holding=[lowest])
 
 
-def _angles(run: Run) -> Html:
-    rates = {name: run.by_angle(n) for n, name in enumerate(_networks(run))}
-    return _accuracies(
-        {name: {x: r.count / r.total for x, r in each.items()} for name, each in rates.items()},
-        "angle, in degrees",
+def _angles(runs: dict[str, Run]) -> Html:
+    def chart(run: Run) -> Html:
+        shares = {
+            name: {angle: rate.count / rate.total for angle, rate in run.by_angle(n).items()}
+            for n, name in enumerate(_networks(run))
+        }
+        return _accuracies(shares, "angle, in degrees")
+
+    return row(
+        figure(chart(run), f"{name}. Equal lines hide each other.") for name, run in runs.items()
     )
 
 
 def _accuracies(named: dict[str, dict[float, float]], x_name: str) -> Html:
     lines = {name: ([*each], 100 * np.array([*each.values()])) for name, each in named.items()}
-    lowest = min(90, *(percent.min() for _, percent in lines.values()))
-    return curves(lines, x_name, "% right", holding=(lowest, 100))
+    return curves(lines, x_name, "% right", holding=[60, 100])
 
 
 def _families_first(run: Run) -> list[str]:
