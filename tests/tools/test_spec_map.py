@@ -7,6 +7,7 @@ import pytest
 
 from refimpl.clauses import clauses, documents, listing_source
 from refimpl.resources import SPEC
+from tests.rebuild import spec_index
 from tests.support import ROOT
 
 each_document = pytest.mark.parametrize("document", documents().values(), ids=documents())
@@ -77,3 +78,7 @@ def test_every_clause_that_is_cited_exists():
     for file in files:
         cited = re.findall(rf"\b(?:{prefixes})-\d+\b", file.read_text(encoding="utf-8"))
         assert set(cited) <= set(clauses()), file
+
+
+def test_the_index_is_current():
+    assert (SPEC / "README.md").read_text(encoding="utf-8") == spec_index()
