@@ -32,7 +32,7 @@ class Appearance:
 
 def appearance_of(image: Pixels, features: Features) -> Appearance:
     """Both are taken from the paper's rectangle."""
-    label = decimate(features.levels, SIDE)
+    label = decimate(halvings(features.levels[0], SIDE), SIDE)
     return Appearance(thumbnail(crop(image, features.box)), detail_of(label))
 
 

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from refimpl.arrays import Floats, Integers, Pixels
+from refimpl.bottle.appearance import SIDE, THUMBNAIL
 from refimpl.bottle.closeness import Sample, limits_of
 from refimpl.bottle.enrolment import Enrolment, View, enrol, view_of
 from refimpl.bottle.model import Model
@@ -20,6 +21,8 @@ from refimpl.network.mlp import Network, initial_network, weight_shapes
 from refimpl.network.random import SplitMix64
 
 Progress: TypeAlias = Callable[[int, float, str], None]
+
+MAX_BYTES = 2_000_000_000
 
 
 def train(
@@ -34,8 +37,7 @@ def train(
 
     `progress` gets (epoch, error, the network's sizes). `names` are what messages call the images.
     """
-    for shape in architecture([size**2 for size in settings.sizes], settings.hidden_share):
-        weight_shapes((*shape, max(1, len(set(labels)))))  # refused before any photograph is read
+    _require_room(labels, settings)
     return fit(enrol(_views(images, labels, names, settings)), settings, seed, progress)
 
 
@@ -47,6 +49,8 @@ def add(
     names: Sequence[str] | None = None,
 ) -> Model:
     """The model that training on the old photographs and these would give (BOTTLE-8)."""
+    old = [model.labels[owner] for owner in model.enrolment.owners]
+    _require_room([*old, *labels], model.settings)
     views = chain(model.enrolment.views(), _views(images, labels, names, model.settings))
     return fit(enrol(views), model.settings, model.seed, progress)
 
@@ -87,6 +91,18 @@ def train_network(
     report = (lambda epoch, error: progress(epoch, error, name)) if progress else None
     schedule = settings.schedule(count, inputs, upper)
     return training.train(network, patterns, targets, schedule, random, report)
+
+
+def _require_room(labels: Sequence[str], settings: Settings) -> None:
+    """Refuse a model too large to store before any photograph is read, not after training."""
+    shapes = architecture([size**2 for size in settings.sizes], settings.hidden_share)
+    layers = [each for shape in shapes for each in weight_shapes((*shape, len(set(labels)) or 1))]
+    per_view = 8 * (sum(inputs for inputs, _ in shapes) + 3 * THUMBNAIL**2) + SIDE**2
+    size = 8 * sum(map(math.prod, layers)) + len(labels) * per_view
+    require(
+        size <= MAX_BYTES,
+        f"a model of {len(labels):,} photographs would be past the limit of {MAX_BYTES:,} bytes",
+    )
 
 
 def _views(

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from refimpl import bottle
+from refimpl.errors import InputError
 from tests.support import ROOT, real_data, run
 
 SMALL = ("--set", "sizes=8,16")
@@ -153,3 +155,15 @@ def test_the_defaults_learn_real_photographs(tmp_path):
     (result,) = run("bottle", "evaluate", tmp_path / "coil.npz", coil / "test", "--json").objects
     assert result["accuracy"] >= 0.995
     assert result["misattributed"]["count"] == 0
+
+
+def test_sizes_above_the_details_own_can_be_verified(data, photograph, tmp_path):
+    settings = ["--set", "sizes=130", "--set", "hidden_share=0.001", "--set", "epochs=1"]
+    assert run("bottle", "train", data / "test", "-o", tmp_path / "m.npz", *settings).status == 0
+    (answer,) = run("bottle", "classify", tmp_path / "m.npz", photograph, "--json").objects
+    assert "error" not in answer
+
+
+def test_too_many_photographs_are_refused_before_any_is_read():
+    with pytest.raises(InputError, match="40,000 photographs would be past the limit"):
+        bottle.train([], ["a", "b"] * 20_000)
