@@ -18,6 +18,7 @@ from refimpl.report.page import Content, Html, Varying, join, tag
 WIDTH, HEIGHT = 440, 300
 LEFT, RIGHT, TOP, BOTTOM = 60, 424, 12, 254
 MOST_POINTS = 3000
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLUE, _ORANGE = np.array([23, 98, 171]), np.array([214, 90, 0])
 
 
@@ -115,8 +116,9 @@ class Axes:
             x = float(_spread(tick, self.x, LEFT, RIGHT))
             grid += [line([(x, TOP), (x, BOTTOM)], "grid"), words(x, BOTTOM + 14, f"{tick:g}")]
         for tick in _ticks(*self.y, least=float(self.log)):
-            y, name = float(_spread(tick, self.y, BOTTOM, TOP)), 10**tick if self.log else tick
-            grid += [line([(LEFT, y), (RIGHT, y)], "grid"), words(LEFT - 5, y, f"{name:g}", "end")]
+            y = float(_spread(tick, self.y, BOTTOM, TOP))
+            name = "10" + f"{tick:g}".translate(_RAISED) if self.log else f"{tick:g}"
+            grid += [line([(LEFT, y), (RIGHT, y)], "grid"), words(LEFT - 5, y, name, "end")]
         return canvas(WIDTH, HEIGHT, f"{y_name} against {x_name}", tag("g.axes", grid), shapes)
 
 
@@ -162,7 +164,7 @@ def trail(path: Floats, style: str = "c0", dotted: bool = True) -> Html:
     points = fitted(path)
     marks = [dots(points, style), dots(points[0], "large.good")] if dotted else None
     shapes = line(points, f"thin.{style}" if dotted else style), marks
-    return board("a fingertip's path", shapes)
+    return board("a fingertip's path", tag("g.trail", shapes))
 
 
 def bar(share: float, text: str, style: str = "c0") -> Html:

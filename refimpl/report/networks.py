@@ -11,8 +11,8 @@ from refimpl.report.drawing import bar, canvas, line, shortened, signed, words
 from refimpl.report.lesson import number, term
 from refimpl.report.page import Content, Html, table, tag, verdict
 
-MOST_LABELS = 8
-_MOST_UNITS = 30
+MOST_LABELS = 10
+MOST_UNITS = 30
 _OUTPUT = {"logistic": "1 / (1 + exp(−{}))", "bipolar": "tanh({} / 2)"}
 
 
@@ -75,7 +75,7 @@ def outcome(label: str, decided: Verdict) -> Html:
 
 def wiring(network: Sequence[Layer], values: Sequence[Floats], labels: Sequence[str]) -> Html:
     """Inputs, hidden units and the leading outputs, coloured by value, and the weights between."""
-    shown = [np.arange(len(each))[:_MOST_UNITS] for each in values[:-1]]
+    shown = [np.arange(len(each))[:MOST_UNITS] for each in values[:-1]]
     shown.append(np.sort(leaders(values[-1])))
     places = [
         np.column_stack([np.full(len(units), x), (np.arange(len(units)) + 0.5) * 380 / len(units)])

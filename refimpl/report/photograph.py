@@ -293,7 +293,7 @@ def _pointer(source: Floats, small: Floats, vector: Floats, most: int) -> list[H
 def _corner(x: int, y: int, levels: Floats, weights: Floats) -> Html:
     shade = Varying("#" + f"{round(level):02x}" * 3 for level in levels.tolist())
     return tag(
-        "g.corner",
+        "g",
         tag("g", box(x + 1, y + 1, 108, 108, "shade"), color=shade),
         box(x + 17, y + 33, 76, 44, "plate"),
         words(x + 55, y + 46, Varying(map(number, levels))),

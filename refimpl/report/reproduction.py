@@ -34,7 +34,7 @@ def reproduction_page(bottles: BottleResults | None, signatures: SignatureResult
     summary = (
         f"Does not match the paper: {'; '.join(differing)}."
         if differing
-        else "The figures that must match the papers' do. The others depend on the data."
+        else "Every figure that must match its paper does. The others depend on the data."
     )
     return page(
         "The papers' experiments, run again",

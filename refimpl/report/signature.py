@@ -11,11 +11,13 @@ from refimpl.report import drawing, networks
 from refimpl.report.drawing import Axes, dots, line, span, trail
 from refimpl.report.frames import Footage, frame_stages, glimpses
 from refimpl.report.lesson import Lesson, Stage, number, overview, term
-from refimpl.report.page import Content, Html, figure, row, table, tag
+from refimpl.report.page import Content, Html, figure, join, row, table, tag
 from refimpl.signature import Classification, Measurement, Model, classify, decision, statistics
 from refimpl.signature.alignment import turns, warp
 from refimpl.signature.match import compare
 from refimpl.signature.outline import outline_of
+
+_POWERS = ("f{}, unchanged", "f{} × Factor", "f{} × Factor²")
 
 
 def signature_lesson(model: Model, sample: ArrayLike | Footage) -> Lesson:
@@ -42,7 +44,10 @@ def _overview(model: Model, result: Classification, steps: dict[str, Content]) -
         "30 features": _feature_bars(inputs),
         "nearest sample": _warping(model, result),
     }
-    return overview(steps | later, networks.outcome(result.label, result.verdict))
+    flip = tag("label.note", tag("input.flip", type="checkbox"), " Draw paths with y pointing up")
+    outcome = networks.outcome(result.label, result.verdict)
+    # A depth camera's y points down, but a file's may point either way.
+    return overview(steps | later, outcome if steps else join(outcome, flip))
 
 
 def _feature_bars(inputs: Floats) -> Html:
@@ -95,7 +100,7 @@ def _axes(measured: Measurement) -> Stage:
         "Three axes",
         "From here on the paper forgets the drawing. Each axis is only a heap of numbers, and ten "
         "statistics describe how they are spread. Their order plays no part.",
-        row(map(chart, range(3), ("x, to the right", "y, down", "z, away"))),
+        row(map(chart, range(3), "xyz")),
         [
             f"range of x = {number(points[:, 0].max())} − {term(points[:, 0].min())} = "
             + number(x[0]),
@@ -112,20 +117,18 @@ def _features(model: Model, measured: Measurement) -> Stage:
     factor, rule = number(measured.factor[0]), model.settings.factor
     own = before[:, 0].max() if rule == "common" else before[0, 0]
     working = f"R1 / R2 = {number(model.reference_range)} / {number(own)} = "
-    rows = (
-        [
-            f"f{n + 1} {name}",
-            *map(number, before[:, n]),
-            tag("span.note", ("unchanged", "× Factor", "× Factor²")[statistics.FACTOR_POWERS[n]]),
-            *(tag("b.c0", number(value)) for value in after[:, n]),
-        ]
-        for n, name in enumerate(statistics.NAMES)
+    names = [f"f{n} {name}" for n, name in enumerate(statistics.NAMES, 1)]
+    powers = [_POWERS[power].format(n) for n, power in enumerate(statistics.FACTOR_POWERS, 1)]
+    raw = ([name, *map(number, values)] for name, values in zip(names, before.T, strict=True))
+    scaled = (
+        [name, *(tag("b.c0", number(value)) for value in values)]
+        for name, values in zip(powers, after.T, strict=True)
     )
     return Stage(
         "Factor and the 30 features",
         "No statistic changes when the writer steps aside. Factor takes the size out too: it "
         "scales this signature's range R2 to the model's R1.",
-        figure(table(["statistic", "x", "y", "z", "", "x after", "y after", "z after"], rows)),
+        row(figure(table(["before", *"xyz"], raw)), figure(table(["after", *"xyz"], scaled))),
         [
             f"Factor for x = {working if own and rule != 'off' else ''}{factor}",
             f"f3 of x = variance × Factor² = {number(before[0, 2])} × {factor}² = "
@@ -145,13 +148,17 @@ def _network(model: Model, result: Classification) -> Stage:
     )
     wiring = networks.wiring(model.network, layers, model.labels)
     scores = networks.score_table(model.labels, {"output": result.scores}, lowest=-1)
+    whole = len(model.labels) <= networks.MOST_LABELS and len(result.hidden) <= networks.MOST_UNITS
+    cut = None if whole else " Only some of the units fit here."
     return Stage(
         f"The {'-'.join(map(str, layer_sizes(model.network)))} network",
         "Each output was trained towards +1 for its own signature and −1 for the others. "
         "The largest is the paper's answer.",
         tag(
             "div.row.lopsided",
-            figure(wiring, "Orange is positive and blue negative, in units and weights alike."),
+            figure(
+                wiring, "Orange is positive and blue negative, in units and weights alike.", cut
+            ),
             figure(scores, f"The leading labels, of {len(model.labels)}."),
         ),
         [
@@ -201,4 +208,4 @@ def _warping(model: Model, result: Classification) -> Content:
     own, enrolled = np.split(both, 2)
     threads = (line([own[i], enrolled[j]], "thin.c5") for i, j in match.warping)
     shapes = threads, line(enrolled, "c1"), line(own, "c0")
-    return drawing.board("the path on its nearest sample", shapes)
+    return drawing.board("the path on its nearest sample", tag("g.trail", shapes))

@@ -95,7 +95,7 @@ def test_tab_reaches_every_slider_and_an_arrow_key_changes_what_it_shows(visit, 
     moved = 0
     for _ in range(tab.locator("a, summary, input, [tabindex]").count()):
         tab.keyboard.press("Tab")
-        if tab.evaluate("document.activeElement.matches('input')"):
+        if tab.evaluate("document.activeElement.matches('.viewer input')"):
             viewer = tab.locator(".viewer:focus-within")
             before = viewer.inner_text()
             tab.keyboard.press("ArrowRight")
@@ -103,7 +103,7 @@ def test_tab_reaches_every_slider_and_an_arrow_key_changes_what_it_shows(visit, 
             moved += 1
         elif tab.evaluate("document.activeElement === document.body"):
             break
-    assert moved == tab.locator("input").count() > 0
+    assert moved == tab.locator(".viewer input").count() > 0
 
 
 def test_the_tracer_follows_the_contour(visit):
@@ -135,6 +135,15 @@ def test_the_tiny_network_shows_one_step_at_a_time(visit):
     expect(learning.locator("h3:visible")).to_have_text(
         ["Update 3, step 5: the changes, with momentum"]
     )
+
+
+def test_the_space_bar_turns_a_path_the_other_way_up(visit):
+    tab = visit("path")
+    start = stage(tab, "Resampling").locator(".large").first
+    depth = "dot => dot.getBoundingClientRect().y - dot.closest('svg').getBoundingClientRect().y"
+    before, height = start.evaluate(depth), start.evaluate("dot => dot.closest('svg').clientHeight")
+    tab.get_by_label("y pointing up").press("Space")
+    assert start.evaluate(depth) == pytest.approx(height - before, abs=2)
 
 
 def test_a_clause_unfolds_by_keyboard(visit):

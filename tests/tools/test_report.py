@@ -61,7 +61,7 @@ def test_axes_put_their_ends_at_the_corners():
 
 def test_ticks_are_round_numbers():
     chart = drawing.Axes((-3, 27), (-2.2, 0.5), log=True).chart("x", "y")
-    ticks = ["0", "5", "10", "15", "20", "25", "0.01", "0.1", "1"]
+    ticks = ["0", "5", "10", "15", "20", "25", "10⁻²", "10⁻¹", "10⁰"]
     assert Reading(chart.markup).texts("text") == ["x", "y", *ticks]
 
 
@@ -71,7 +71,7 @@ def test_the_report_holds_every_table_of_the_run(results):
     assert len(markup.encode()) < LARGEST_PAGE
     assert read.texts("td") == [cell for each in results.sections for r in each.rows for cell in r]
     assert "In-air signatures" not in read.texts("h2")
-    assert "must match the papers' do" in read.texts("p")[0]
+    assert "must match its paper does" in read.texts("p")[0]
 
 
 def test_the_confusion_map_marks_each_mistake_in_orange(results):
