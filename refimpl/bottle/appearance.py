@@ -20,6 +20,7 @@ LONGITUDE = np.radians(75)
 STEPS, MOST_STEPS = 32, 127
 SLIDE, LIFT = 10, 1
 CLOSEST_VIEWS = 3
+TOP, LEFT = 4, 8  # the margins that no patch covers
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,11 @@ def _ink(detail: Detail) -> NDArray[np.int64]:
 
 def _patch_errors(detail: Detail, view: Detail, slide: int) -> NDArray[np.float32]:
     """Each patch's least sum of squared differences. Sums stay under 2²⁴, so float32 is exact."""
-    probe = detail[4:-4:2, 8:-8:2].astype(np.float32)
+    probe = detail[TOP:-TOP:2, LEFT:-LEFT:2].astype(np.float32)
     wide = np.zeros((SIDE, SIDE + 2 * slide), np.float32)
     wide[:, slide:-slide] = view
-    windows = sliding_window_view(wide[4 - LIFT : LIFT - 4, 8:-8], (SIDE - 8, SIDE - 16))
+    reach = wide[TOP - LIFT : LIFT - TOP, LEFT:-LEFT]
+    windows = sliding_window_view(reach, (SIDE - 2 * TOP, SIDE - 2 * LEFT))
     slid = np.subtract(windows[..., ::2, ::2], probe, order="C")
     slid *= slid
     sums: NDArray[np.float32] = _PATCH_ROWS @ slid @ _PATCH_COLUMNS.T

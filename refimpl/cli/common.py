@@ -46,6 +46,17 @@ def add_settings(parser: ArgumentParser, defaults: AnySettings, literal: bool = 
         )
 
 
+def add_camera(parser: ArgumentParser) -> None:
+    """What a depth frame does not say of itself."""
+    parser.add_argument(
+        "--focal", type=float, metavar="PX", help="focal length; default: a Kinect's, by frame size"
+    )
+    parser.add_argument("--unit", type=float, metavar="MM", help="one stored step; default: 1 mm")
+    parser.add_argument(
+        "--polarity", choices=("near-dark", "near-bright"), help="for 8-bit frames, with --unit"
+    )
+
+
 def chosen_settings(options: Namespace, defaults: AnySettings, literal: AnySettings) -> AnySettings:
     return changed(literal if options.literal else defaults, options.set)
 

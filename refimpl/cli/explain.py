@@ -6,7 +6,6 @@ from pathlib import Path
 
 from refimpl import bottle, signature
 from refimpl.cli import common
-from refimpl.cli.signature import _add_camera
 from refimpl.errors import naming, require
 from refimpl.files.atomic import write_atomically
 from refimpl.files.depth import frame_files, read_depth
@@ -31,7 +30,7 @@ def define_explain(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--signature", type=int, default=1, metavar="N", help="which one in the frames; default: 1"
     )
-    _add_camera(parser)
+    common.add_camera(parser)
     parser.set_defaults(run=explain)
 
 

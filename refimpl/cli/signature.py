@@ -32,12 +32,14 @@ def define_signature(parser: ArgumentParser) -> None:
         "--depth", action="store_true", help="also render frames into DIR/depth"
     )
     commands["hand"].add_argument("files", metavar="FRAME", nargs="+")
-    _add_camera(commands["hand"])
     commands["track"].add_argument("folder", metavar="FRAMES", help="numbered depth frames")
     commands["track"].add_argument(
         "-o", "--output", metavar="DIR", required=True, help="a new or empty folder"
     )
-    _add_camera(commands["track"])
+    for each in (commands["hand"], commands["track"]):
+        common.add_camera(each)
+        common.add_settings(each, DEFAULT)
+        common.add_json(each)
     commands["train"].add_argument(
         "--reject",
         metavar="LABEL",
@@ -169,18 +171,6 @@ def evaluate(options: Namespace) -> int:
             ]
         )
     return 0
-
-
-def _add_camera(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--focal", type=float, metavar="PX", help="focal length; default: a Kinect's, by frame size"
-    )
-    parser.add_argument("--unit", type=float, metavar="MM", help="one stored step; default: 1 mm")
-    parser.add_argument(
-        "--polarity", choices=("near-dark", "near-bright"), help="for 8-bit frames, with --unit"
-    )
-    common.add_settings(parser, DEFAULT)
-    common.add_json(parser)
 
 
 def _camera_settings(options: Namespace) -> Settings:

@@ -13,13 +13,7 @@ _STRIP = 1 << 14  # pixels converted at a time, so that they stay in the process
 
 def to_gray(image: Pixels) -> Pixels:
     """Rec. 601 gray, rounded half up; a gray image is returned as it is (GRAY-1 to GRAY-3)."""
-    if (
-        image.dtype != np.uint8
-        or not image.size
-        or image.ndim < 2
-        or image.shape[2:] not in ((), (3,))
-    ):
-        raise InputError(f"expected 8-bit gray or RGB pixels, got {image.dtype} {image.shape}")
+    _require_pixels(image)
     if image.ndim == 2:
         return image
     colours = image.reshape(-1, 3)
@@ -28,3 +22,9 @@ def to_gray(image: Pixels) -> Pixels:
         strip = slice(start, start + _STRIP)
         gray[strip] = colours[strip].astype(np.float32).dot(_WEIGHTS) + _HALF
     return gray.reshape(image.shape[:2])
+
+
+def _require_pixels(image: Pixels) -> None:
+    shaped = image.size and image.ndim >= 2 and image.shape[2:] in ((), (3,))
+    if image.dtype != np.uint8 or not shaped:
+        raise InputError(f"expected 8-bit gray or RGB pixels, got {image.dtype} {image.shape}")

@@ -4,7 +4,7 @@ import numpy as np
 
 from refimpl.arrays import Floats, Pixels
 from refimpl.bottle import Classification, Model, classify, closeness, decision
-from refimpl.bottle.appearance import SIDE, Detail, detail_of, mismatches
+from refimpl.bottle.appearance import LEFT, SIDE, TOP, Detail, detail_of, mismatches
 from refimpl.network.hierarchy import respond
 from refimpl.network.mlp import forward, layer_sizes
 from refimpl.report.drawing import box, picture, signed
@@ -148,9 +148,9 @@ def _prints(result: Classification, views: Detail) -> list[Content]:
     misfit = mismatches(detail, views)
     best = min(views, key=lambda view: mismatches(detail, view[None]).mean())
     down, across = np.unravel_index(misfit.argmax(), misfit.shape)
-    # Patches overlap by half, and leave out 4 rows and 8 columns at each edge (ADMIT-5).
-    high, wide = (SIDE - 8) / (misfit.shape[0] + 1), (SIDE - 16) / (misfit.shape[1] + 1)
-    worst = box(8 + across * wide, 4 + down * high, 2 * wide, 2 * high, "c1")
+    # Patches overlap by half (ADMIT-5).
+    high, wide = (SIDE - 2 * TOP) / (misfit.shape[0] + 1), (SIDE - 2 * LEFT) / (misfit.shape[1] + 1)
+    worst = box(LEFT + across * wide, TOP + down * high, 2 * wide, 2 * high, "c1")
     colours = signed(misfit, max(misfit.max(), 2 * result.limits[-1]))
     enlarged = colours.repeat(int(high), axis=0).repeat(int(wide), axis=1)
     heat = np.pad(enlarged, ((7, 7), (12, 12), (0, 0)), constant_values=255)
