@@ -13,6 +13,8 @@ from refimpl.network.acceptance import MIN_SAMPLES, ErrorRates, Verdict, error_r
 from refimpl.network.hierarchy import respond
 from refimpl.network.metrics import Rate, confusion
 
+CHANGED_DIGIT = 0.75  # about the distance in fine detail that one other digit makes
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -39,13 +41,14 @@ class Review:
     """What a user should know before relying on a model (BOTTLE-9, ADMIT-9).
 
     `misfits` holds (name, label, answer) for each training photograph that is named wrongly,
-    `look_alikes` the pairs of kinds that the networks cannot tell apart, and `too_few` the kinds
-    that will always be refused.
+    `look_alikes` the pairs of kinds that the networks cannot tell apart, `too_few` the kinds
+    that will always be refused, and `unaligned` those on which a changed digit would go unseen.
     """
 
     misfits: tuple[tuple[str, str, str], ...]
     look_alikes: tuple[tuple[str, str], ...]
     too_few: tuple[str, ...]
+    unaligned: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,8 @@ def review(model: Model) -> Review:
         for other in look_alikes(model, owner, model.samples[row], scores[row]):
             pairs.add((labels[min(owner, other)], labels[max(owner, other)]))
     too_few = (labels[kind] for kind in np.flatnonzero(np.bincount(enrolment.owners) < MIN_SAMPLES))
-    return Review(tuple(sorted(misfits)), tuple(sorted(pairs)), tuple(too_few))
+    unaligned = (labels[kind] for kind in np.flatnonzero(model.limits[:, -1] > CHANGED_DIGIT))
+    return Review(tuple(sorted(misfits)), tuple(sorted(pairs)), tuple(too_few), tuple(unaligned))
 
 
 def _trial(model: Model, image: Pixels, truth: str, name: str) -> _Trial:

@@ -11,6 +11,9 @@ from PIL import Image
 
 from refimpl import bottle
 from refimpl.errors import InputError
+from refimpl.files.images import write_image
+from refimpl.synthetic.bottles import catalogue
+from refimpl.synthetic.bottles import photograph as shot
 from tests.support import ROOT, real_data, run
 
 SMALL = ("--set", "sizes=8,16")
@@ -167,3 +170,11 @@ def test_sizes_above_the_details_own_can_be_verified(data, photograph, tmp_path)
 def test_too_many_photographs_are_refused_before_any_is_read():
     with pytest.raises(InputError, match="40,000 photographs would be past the limit"):
         bottle.train([], ["a", "b"] * 20_000)
+
+
+def test_training_warns_of_views_too_far_apart(tmp_path):
+    for kind, step in zip(catalogue(2), (30, 10), strict=True):
+        for i in range(5):
+            write_image(tmp_path / "in" / f"{step}" / f"{i}.png", shot(kind, step * (i - 2), i))
+    result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz", *SMALL)
+    assert result.err.endswith("at most 15 degrees apart: 30\n")
