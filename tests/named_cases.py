@@ -296,6 +296,7 @@ def signature_cases():
             "half-open-ends": stream("hhccccccccccchooo"),
             "lost-then-another": stream("c" * 10 + "." * 15 + "c" * 10),
             "almost-lost": stream("c" * 6 + "." * 14 + "c" * 6),
+            "too-long": stream("c" * 3602) | {"points": np.indices((3602, 3))[0] % [2.0, 3, 5]},
             "twitch": stream("cccccccccooo"),
             "never-moves": stream("c" * 12) | {"points": np.ones((12, 3))},
         },

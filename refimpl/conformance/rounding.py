@@ -18,7 +18,7 @@ from refimpl.conformance.stage import (
     spec_listing,
 )
 
-CONSTANT = 4  # roundings in a number that depends on no input, such as an initial weight
+CONSTANT = 4  # roundings in a number that depends on no input, such as a usual rate
 LIBRARY = 8  # units of roundoff allowed to tanh and log, in whatever form a port computes them
 
 
@@ -118,7 +118,7 @@ def running(stage: str) -> Bound:
 
     def bound(case: SimpleNamespace, _: SimpleNamespace, u: float) -> Named:
         inputs = {name: _lifted(np.asarray(each).tolist(), u) for name, each in vars(case).items()}
-        answer = listing_function(_rounded_listing(), stage)(**inputs)
+        answer = listing_function(_rounded_listing(u), stage)(**inputs)
         return {name: np.array(_errors(each, u)) for name, each in answer.items()}
 
     return bound
@@ -189,7 +189,7 @@ def _extreme(choose: Any) -> Any:
 
 
 @cache
-def _rounded_listing() -> SimpleNamespace:
+def _rounded_listing(u: float) -> SimpleNamespace:
     listing = run_listing(listing_source())
     library = {
         "tanh": _tanh,
@@ -203,5 +203,6 @@ def _rounded_listing() -> SimpleNamespace:
         min=_extreme(min),
         max=_extreme(max),
         interpolate=_interpolate,
+        next_uniform=lambda stream: Rounded(spec_listing().next_uniform(stream), u, u),
     )
     return listing

@@ -23,6 +23,13 @@ def test_the_port_conforms(profile, monkeypatch):
     assert "CONFORMS in all" in done.out
 
 
+def test_a_tiny_initial_weight_may_carry_the_whole_rounding_of_its_draw():
+    def train(patterns, **case):
+        return network.ANSWERS["signature-train"](np.float32, patterns=np.float32(patterns), **case)
+
+    check("signature-train", train, "float32", seed=17)
+
+
 def test_the_port_imports_nothing_from_refimpl():
     for path in (ROOT / "tests" / "peers" / "port").glob("*.py"):
         assert not re.search(r"(import|from) refimpl", path.read_text(encoding="utf-8"))

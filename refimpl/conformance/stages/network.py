@@ -154,7 +154,7 @@ STAGES = (
         },
         reference=_initial,
         bound=lambda case, out, u: {"weights": 5 * u, "biases": u * abs(out.biases)},
-        uses="random",
+        uses="random forward",
     ),
     Stage(
         "forward",
