@@ -7,6 +7,7 @@ all. Here a package's own spec modules are collected once, and each mutant gets 
 
 import argparse
 import functools
+import importlib
 import mmap
 import multiprocessing
 import os
@@ -110,7 +111,7 @@ class Runner:
                 os._exit(1)
 
     def run(self, test):
-        sys.modules["refimpl.imaging.contour"]._probes.cache_clear()
+        importlib.import_module("refimpl.imaging.contour")._probes.cache_clear()
         test.ihook.pytest_runtest_protocol(item=test, nextitem=None)
 
     def survey(self, tests):

@@ -1,9 +1,13 @@
-"""Hypothesis strategies, and conversions between the product's networks and the listings'."""
+"""Hypothesis strategies, conversions between product and listings, and shared assertions."""
+
+import re
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from refimpl.errors import InputError
 from refimpl.network.mlp import initial_network
 from refimpl.network.random import SplitMix64
 
@@ -43,6 +47,12 @@ def assert_same_network(network, lists, within=1e-12):
         np.testing.assert_allclose(layer.weights, weights, rtol=0, atol=within)
         np.testing.assert_allclose(layer.biases, biases, rtol=0, atol=within)
         assert layer.activation == activation
+
+
+def refusal(message):
+    """Expect an `InputError` with just this message, in which `...` stands for any text."""
+    pattern = ".*".join(map(re.escape, message.split("...")))
+    return pytest.raises(InputError, match=f"^{pattern}$")
 
 
 def drawn(*rows):

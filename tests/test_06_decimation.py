@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refimpl.imaging.contour import Box
-from refimpl.imaging.decimation import crop, decimate, halvings, source_level, to_vector
+from refimpl.imaging.decimation import crop, decimate, halve, halvings, source_level, to_vector
 from refimpl.imaging.resample import resize
 from tests.strategies import grays, seeds
 from tests.support import assert_example_holds, listing, pins
@@ -40,6 +40,11 @@ def test_the_vector_equals_the_listing(side, size, seed):
     expected = listing.to_vector(listing.decimate(label.tolist(), size))
     vector = to_vector(decimate(halvings(label, size), size))
     np.testing.assert_allclose(vector, expected, atol=1e-14)
+
+
+@pins("DECIMATE-4")
+def test_halving_an_even_side_takes_the_mean_of_each_four():
+    assert halve(np.array([[1.0, 2], [3, 10]])).tolist() == [[4]]
 
 
 @pins("DECIMATE-5")

@@ -1,10 +1,11 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refimpl.errors import InputError
 from refimpl.network.random import SplitMix64
-from tests.strategies import seeds
+from tests.strategies import refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
 
@@ -29,8 +30,15 @@ def test_one_stream_equals_the_listing(seed, count):
     assert random.integers(count).tolist() == [listing.next_draw(stream) for _ in range(count)]
 
 
+@pins("RANDOM-2")
+def test_normal_numbers_are_box_muller_on_pairs_of_uniform_ones():
+    pairs = SplitMix64(5).uniform(6).reshape(3, 2)
+    expected = [math.sqrt(-2 * math.log(1 - u)) * math.cos(math.tau * v) for u, v in pairs]
+    assert SplitMix64(5).normal(3) == pytest.approx(expected)
+
+
 @pins("RANDOM-1")
 @pytest.mark.parametrize("seed", [-1, 2**64])
 def test_a_seed_out_of_range_is_refused(seed):
-    with pytest.raises(InputError, match="seed"):
+    with refusal(f"the seed must be from 0 to 2^64 - 1, not {seed}"):
         SplitMix64(seed)

@@ -5,10 +5,17 @@ from hypothesis import strategies as st
 
 from refimpl.errors import InputError
 from refimpl.network.activation import bipolar, logistic
-from refimpl.network.mlp import Layer, constant_network, forward, initial_network, layer_sizes
+from refimpl.network.mlp import (
+    Layer,
+    constant_network,
+    forward,
+    initial_network,
+    layer_sizes,
+    weight_shapes,
+)
 from refimpl.network.random import SplitMix64
 from refimpl.network.training import Schedule, train
-from tests.strategies import as_lists, assert_same_network, examples_for, networks, seeds
+from tests.strategies import as_lists, assert_same_network, examples_for, networks, refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
 
@@ -62,20 +69,29 @@ def test_equal_hidden_units_stay_equal():
 @pins("MLP-6")
 @pytest.mark.parametrize(
     ("sizes", "cause"),
-    [([65536, 16384, 100], "65536-16384-100 .* limit"), ([3, 0, 1], "lacks"), ([3], "lacks")],
+    [
+        ([10_000, 10_000, 1], "a 10000-10000-1 network is past the limit of 100,000,000 weights"),
+        ([3, 0, 1], "a 3-0-1 network lacks inputs or units"),
+        ([3], "a 3 network lacks ..."),
+    ],
 )
 def test_impossible_sizes_are_refused(sizes, cause):
-    with pytest.raises(InputError, match=cause):
+    with refusal(cause):
         constant_network(sizes, "logistic", 1)
+
+
+@pins("MLP-6")
+def test_the_largest_network_is_allowed():
+    assert weight_shapes([5_000, 20_000]) == [(20_000, 5_000)]
 
 
 @pins("MLP-1")
 def test_malformed_layers_are_refused():
     layer = Layer(np.zeros((2, 3)), np.zeros(2), "linear")
     for network in [(), (layer, layer)]:
-        with pytest.raises(InputError, match="join"):
+        with refusal("the network's layers do not join up"):
             layer_sizes(network)
-    with pytest.raises(InputError, match="bias"):
+    with refusal("a layer needs a row of weights and one bias for each unit"):
         Layer(np.zeros((2, 3)), np.zeros(3), "linear")
     with pytest.raises(InputError, match="relu"):
         Layer(np.zeros((2, 3)), np.zeros(2), "relu")

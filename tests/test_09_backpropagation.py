@@ -8,7 +8,7 @@ from refimpl.network.backpropagation import PlainWeights, step
 from refimpl.network.mlp import constant_network, forward, initial_network
 from refimpl.network.random import SplitMix64
 from refimpl.network.training import Schedule, class_targets, mean_error, train
-from tests.strategies import as_lists, assert_same_network, examples_for, networks, seeds
+from tests.strategies import as_lists, assert_same_network, examples_for, networks, refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
 LINE = constant_network([1, 1], "linear", 0)
@@ -65,17 +65,23 @@ def test_divergence_is_an_error():
     # The miss grows tenfold an epoch: errors 0.5, 50, 5e3, 5e5, 5e7 against a ceiling of 1.5e6.
     with pytest.raises(InputError, match="diverged in epoch 5"):
         train(LINE, ONE, ONE, Schedule(5.5, 0, 9), SplitMix64(0))
-    with pytest.raises(InputError, match="diverged in its last step"):
+    with refusal("training diverged in its last step: lower the rate"):
         train(LINE, ONE, 1e10 * ONE, Schedule(1e300, 0, 1), SplitMix64(0))
 
 
 @pins("BACKPROP-3", "BACKPROP-6")
 @pytest.mark.parametrize(
-    ("name", "value"),
-    [("rate", 0), ("momentum", 1), ("momentum", -0.1), ("epochs", 0), ("rule", "")],
+    ("name", "value", "need"),
+    [
+        ("rate", 0, "above 0"),
+        ("momentum", 1, "at least 0 and below 1"),
+        ("momentum", -0.1, "at least 0 ..."),
+        ("epochs", 0, "at least 1"),
+        ("rule", "", "momentum or rprop"),
+    ],
 )
-def test_an_impossible_schedule_is_refused(name, value):
-    with pytest.raises(InputError, match=f"^{name} must"):
+def test_an_impossible_schedule_is_refused(name, value, need):
+    with refusal(f"{name} must be {need}"):
         Schedule(**{"rate": 0.1, "momentum": 0, "epochs": 1, name: value})
 
 
@@ -107,7 +113,7 @@ def test_the_cross_entropy_delta_is_the_miss_and_needs_logistic_outputs():
     schedule = Schedule(1, 0, 1, loss="entropy")
     run = train(constant_network([1, 1], "logistic", 0), ONE, ONE, schedule, SplitMix64(0))
     assert run.network[0].weights.tolist() == [[0.5]]
-    with pytest.raises(InputError, match="needs logistic"):
+    with refusal("cross-entropy needs logistic outputs"):
         train(LINE, ONE, ONE, schedule, SplitMix64(0))
 
 

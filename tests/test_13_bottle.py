@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from refimpl import bottle
 from refimpl.errors import InputError
 from refimpl.files.images import read_image
+from refimpl.network.mlp import layer_sizes
 from refimpl.network.training import Schedule
 from refimpl.records import flatten
-from tests.bottle_support import BRANDS, KINDS, SMALL, model_of, photographs
-from tests.strategies import assert_same_network, grays
+from tests.bottle_support import BRANDS, KINDS, SMALL, TINY, block, model_of, photographs
+from tests.strategies import assert_same_network, grays, refusal
 from tests.support import assert_example_holds, listing, pins, real_data
 
 
@@ -97,7 +98,7 @@ def test_the_rectangle_holds_on_real_frames():
 @pytest.mark.parametrize("noise", [0, 10])
 def test_an_empty_frame_gets_no_label(level, noise):
     frame = np.random.default_rng(0).normal(level, noise, (240, 320)).clip(0, 255)
-    with pytest.raises(InputError, match=r"^no foreground"):
+    with refusal("no foreground region: nothing stands out from the background"):
         bottle.classify(model_of(BRANDS), frame.astype(np.uint8))
 
 
@@ -142,6 +143,55 @@ def test_unseen_angles_are_named_one_by_one_and_in_a_batch():
     assert bottle.recognise_all(model, iter(images)) == labels
 
 
+@pins("STACK-5")
+def test_a_batch_may_be_of_any_length():
+    images = [block(2, 2), block(4, 2)]
+    model = bottle.train(images, "ab", replace(TINY, epochs=99))
+    assert bottle.recognise_all(model, images * 130) == ["a", "b"] * 130
+
+
+@pins("BOTTLE-7", "BOTTLE-8")
+def test_the_model_records_its_run_and_its_data():
+    heard, images = [], [block(2, 2), block(4, 2), block(2, 4), block(4, 4)]
+    model = bottle.train(images[:2], "ab", TINY)
+    model = bottle.add(model, images[2:3], "c", names=["c.png"])
+    model = bottle.add(model, images[3:], "d", lambda *news: heard.append(news))
+    assert (model.seed, model.enrolment.names) == (0, ("image 0", "image 1", "c.png", "image 0"))
+    assert heard == [(1, *model.errors[0], "16-4-4"), (1, *model.errors[1], "4-1-4")]
+    content = repr((tuple("abcd"), [0, 1, 2, 3], model.enrolment.digests))
+    assert model.data_hash == hashlib.sha256(content.encode()).hexdigest()
+
+
+@pins("BOTTLE-3")
+def test_the_hidden_share_sets_every_hidden_layer():
+    model = bottle.train([block(2, 2), block(4, 2)], "ab", replace(TINY, hidden_share=0.5))
+    assert list(map(layer_sizes, (*model.hierarchy.lower, model.hierarchy.upper))) == [
+        (16, 8, 2),
+        (8, 4, 2),
+    ]
+
+
+@pins("BOTTLE-3", "BOTTLE-8")
+def test_a_model_too_large_to_store_is_refused_beforehand(monkeypatch):
+    # 16-8-2 and 8-4-2 have 184 weights. A view has 16 + 8 + 192 numbers and 128 × 128 bytes.
+    monkeypatch.setattr("refimpl.bottle.training.MAX_BYTES", 8 * 184 + 2 * (8 * 216 + 128**2))
+    images, settings = [block(2, 2), block(4, 2)], replace(TINY, hidden_share=0.5)
+    model = bottle.train(images, "ab", settings)
+    with refusal("a model of 3 photographs would be past the limit of 37,696 bytes"):
+        bottle.add(model, [None], "a")
+    monkeypatch.setattr("refimpl.bottle.training.MAX_BYTES", 37_695)
+    with refusal("a model of 2 photographs ..."):
+        bottle.train(images, "ab", settings)
+
+
+@pins("BOTTLE-3")
+def test_each_photograph_needs_a_label():
+    with pytest.raises(ValueError, match="shorter"):
+        bottle.train([block(2, 2)] * 3, "ab", TINY)
+    with pytest.raises(ValueError, match="shorter"):
+        bottle.evaluate(bottle.train([block(2, 2)] * 2, "ab", TINY), [block(2, 2)] * 2, "a")
+
+
 @pins("BOTTLE-7")
 def test_order_and_copies_make_no_difference():
     images, labels = photographs(BRANDS, "train")
@@ -172,12 +222,12 @@ def test_a_photograph_that_cannot_be_fitted_is_named():
 def test_what_cannot_be_trained_is_refused():
     image, blank = photographs(KINDS[:1], "train")[0][0], np.zeros((9, 9), np.uint8)
     for images, labels, cause in [
-        ([], [], "no photographs"),
-        ([image], ["a"], "two kinds"),
-        ([image, blank], ["a", "b"], "^image 1: no foreground"),
-        ([image, image], ["a", 2], "must be text"),
+        ([], [], "there are no photographs to learn"),
+        ([image], ["a"], "training needs photographs of at least two kinds"),
+        ([image, blank], ["a", "b"], "image 1: no foreground ..."),
+        ([image, image], ["a", 2], "image 1: its label must be text"),
     ]:
-        with pytest.raises(InputError, match=cause):
+        with refusal(cause):
             bottle.train(images, labels)
     with pytest.raises(InputError, match="65536-16384-2 network is past the limit"):
         bottle.train([blank, blank], ["a", "b"], bottle.Settings(sizes=(256,)))
@@ -185,23 +235,23 @@ def test_what_cannot_be_trained_is_refused():
 
 @pins("BOTTLE-1")
 @pytest.mark.parametrize(
-    ("name", "fine", "wrong"),
+    ("name", "fine", "wrong", "need"),
     [
-        ("level", [0, 255], [-1, 256]),
-        ("element", [1, 255], [-1, 4, 257]),
-        ("label_side", [50, 2048], [0, 2049]),
-        ("sizes", [(1, 256)], [(), (0,), (257,)]),
-        ("hidden_share", [0.01, 16], [0, 16.5]),
-        ("allowance", [0.1], [0]),
-        ("threshold", [], ["mean"]),
-        ("epochs", [1], [0]),
+        ("level", [0, 255], [-1, 256], "from 0 to 255"),
+        ("element", [1, 255], [-1, 4, 257], "odd, from 1 to 255"),
+        ("label_side", [1, 2048], [0, 2049], "from 1 to 2048"),
+        ("sizes", [(1, 256)], [(), (0,), (257,)], "one or more numbers from 1 to label_side"),
+        ("hidden_share", [0.01, 16], [0, 16.5], "above 0 and at most 16"),
+        ("allowance", [0.1], [0], "above 0"),
+        ("threshold", [], ["mean"], "backdrop or fixed or otsu"),
+        ("epochs", [1], [0], "at least 1"),
     ],
 )
-def test_settings_are_checked(name, fine, wrong):
+def test_settings_are_checked(name, fine, wrong, need):
     for value in fine:
-        assert getattr(bottle.Settings(**{name: value}), name) == value
+        assert getattr(bottle.Settings(**{"sizes": (1,), name: value}), name) == value
     for value in wrong:
-        with pytest.raises(InputError, match=f"^{name} must"):
+        with refusal(f"{name} must be {need}"):
             bottle.Settings(**{name: value})
 
 
@@ -209,8 +259,10 @@ def test_settings_are_checked(name, fine, wrong):
 def test_a_model_whose_parts_do_not_fit_is_refused():
     model, other = model_of(BRANDS), model_of(BRANDS[:2])
     for name in ("hierarchy", "enrolment", "hidden", "limits"):
-        with pytest.raises(InputError, match="do not fit"):
+        with refusal("the networks do not fit the settings and labels"):
             replace(model, **{name: getattr(other, name)})
+    with refusal("the networks do not fit ..."):
+        replace(model, errors=())
     for name in ("labels", "owners", "names", "digests", "vectors", "appearance"):
-        with pytest.raises(InputError, match="do not fit"):
+        with refusal("the enrolled views do not fit the labels"):
             replace(model.enrolment, **{name: getattr(other.enrolment, name)})

@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from refimpl.errors import InputError
 from refimpl.network.scaling import Standardiser, fit_standardiser
-from tests.strategies import shapes
+from tests.strategies import refusal, shapes
 from tests.support import assert_example_holds, listing, pins
 
 
@@ -34,5 +33,5 @@ def test_rounding_is_not_stretched_but_small_units_are():
 @pins("SCALE-1")
 @pytest.mark.parametrize("deviation", [[0.0], [1.0, 1.0]])
 def test_unusable_deviations_are_refused(deviation):
-    with pytest.raises(InputError, match="positive deviation"):
+    with refusal("scaling needs a mean and a positive deviation for each column"):
         Standardiser(np.zeros(1), np.array(deviation))

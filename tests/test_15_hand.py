@@ -10,8 +10,9 @@ from refimpl.errors import InputError
 from refimpl.files.depth import read_depth
 from refimpl.network.random import SplitMix64
 from refimpl.signature import LITERAL, Settings, find_hand
-from refimpl.signature.hand import nearest_depth, usual_focal, usual_rank
+from refimpl.signature.hand import Hand, is_hand_sized, nearest_depth, usual_focal, usual_rank
 from refimpl.synthetic.depth import Camera, render
+from tests.strategies import refusal
 from tests.support import assert_example_holds, listing, pins, real_data
 
 levels = st.sampled_from([0, 600, 1000, 1010, 1079, 1080, 1081, 3000])
@@ -68,6 +69,30 @@ def test_no_reading_is_never_near(nothing):
     depth[:90] = nothing
     assert find_hand(depth).tip == (159, 100, 1000)
     assert find_hand(np.full((240, 320), nothing)).state == "none"
+
+
+@pins("HAND-1")
+@pytest.mark.parametrize(
+    ("shape", "kind"), [((3, 4, 3), "uint8"), ((0, 4), "uint16"), ((3, 4), "bool")]
+)
+def test_what_is_not_rows_of_depths_is_refused(shape, kind):
+    with refusal(f"expected rows of depths, got {kind} of shape {shape}"):
+        find_hand(np.ones(shape, kind))
+
+
+@pins("HAND-3", "HAND-4", "HAND-5")
+def test_the_record_holds_each_step_that_was_reached():
+    assert find_hand(0 * scene()) == Hand("none", 285)
+    for height, width, state in [(30, 20, "closed"), (2, 150, "open"), (170, 110, "none")]:
+        hand = find_hand(scene(60, 100, height, width))
+        assert (hand.state, hand.focal, hand.nearest) == (state, 285, 1000)
+        assert (hand.band.sum(), len(hand.contour)) == (height * width, 2 * (height + width) - 4)
+        assert hand.area == pytest.approx((height - 1) * (width - 1) * (1000 / 285) ** 2)
+
+
+@pins("HAND-5")
+def test_the_limits_of_size_are_hand_sized():
+    assert all(is_hand_sized(*each) for each in [(200, False), (2500, True), (30_000, True)])
 
 
 @pins("HAND-2")

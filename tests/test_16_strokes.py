@@ -87,6 +87,26 @@ def test_half_open_frames_are_trimmed_from_the_ends_only():
     assert cuts("c" * 30 + "h" * 14) == [(0, 33, "unfinished")]
 
 
+@pins("STROKE-4")
+def test_a_stroke_keeps_its_untrimmed_frames():
+    [stroke] = cut(hands("Oh" + "c" * 10))
+    assert (stroke.frames.tolist(), stroke.lengths.tolist()) == (
+        [*range(1, 12)],
+        [170] + [120] * 10,
+    )
+    assert stroke.points[:2].tolist() == [[1, 1, 900], [2, 2, 900]]
+
+
+@pins("STROKE-1", "STROKE-6")
+def test_tracking_and_recording_use_the_settings():
+    frames = [np.pad(np.full((2, 2), 900), ((1, 3), (x, 6 - x))) for x in (1, 4)]
+    [tracked], [recorded] = (
+        signature.track(frames, LITERAL),
+        signature.record(frames, LITERAL).strokes,
+    )
+    assert tracked.path.tolist() == recorded.path.tolist() == [[1, 1, 900], [4, 1, 900]]
+
+
 @pins("STROKE-5")
 def test_gaps_keep_the_timing():
     [stroke] = cut(hands("ccccc...cOcccccc"))

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refimpl import signature
-from refimpl.errors import InputError
 from refimpl.signature.path import as_path, resample
 from tests.signature_support import walks
+from tests.strategies import refusal
 from tests.support import assert_example_holds, listing, pins
 
 
@@ -39,25 +39,31 @@ def test_a_missing_z_is_zero():
 @pytest.mark.parametrize(
     ("path", "cause"),
     [
-        ([], "2 or more rows"),
-        ([[1, 2, 3]], "2 or more rows"),
-        ([[1, 2, 3, 4], [5, 6, 7, 8]], "2 or more rows"),
-        ([[1, 2], [np.nan, 3]], "not finite"),
-        ([[1, 2], [1e51, 3]], "not finite"),
-        ([[1, 2], [1, 2], [1, 2]], "does not move"),
-        ([[0, 0], [1e-51, 0]], "does not move"),
+        ([], "a path needs 2 or more rows of x, y or x, y, z, not shape (0,)"),
+        ([[1, 2, 3]], "... not shape (1, 3)"),
+        ([[1, 2, 3, 4], [5, 6, 7, 8]], "... not shape (2, 4)"),
+        ([[1, 2], [np.nan, 3]], "the path has a value that is not finite, or past 1e50"),
+        ([[1, 2], [1e51, 3]], "... past 1e50"),
+        ([[1, 2], [1, 2], [1, 2]], "the fingertip does not move"),
+        ([[0, 0], [1e-51, 0]], "... does not move"),
     ],
 )
 def test_what_has_no_shape_is_refused(path, cause):
     assert not listing.is_usable_path(path)
-    with pytest.raises(InputError, match=cause):
+    with refusal(cause):
         signature.measure(path, 1)
-    with pytest.raises(InputError, match=cause):
+    with refusal(cause):
         signature.features([[[0, 0], [1, 1]], path], 1)
 
 
 @pins("PATH-4")
 @pytest.mark.parametrize("path", ["a.csv", [[1, 2], [3]]])
 def test_what_is_not_rows_of_numbers_is_refused(path):
-    with pytest.raises(InputError, match="rows of numbers"):
+    with refusal("a path must be rows of numbers"):
         as_path(path)
+
+
+@pins("PATH-2", "PATH-4")
+@pytest.mark.parametrize("size", [1 / 1e50, 1e50])
+def test_the_smallest_and_the_largest_path_are_allowed(size):
+    assert resample(as_path([[0, 0], [size, 0]])).shape == (50, 3)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from refimpl import signature
 from refimpl.signature import Settings, measure
-from refimpl.signature.statistics import describe
+from refimpl.signature.statistics import describe, factors
 from tests.signature_support import UNTRAINED, few, walks
 from tests.support import assert_example_holds, listing, pins
 
@@ -80,6 +80,16 @@ def test_a_flat_axis_gives_zeros(path, axis, level, rounding):
 )
 def test_the_readings_of_factor(rule, ranges):
     assert measure(BOX, 200, Settings(factor=rule)).features[::10] == near(ranges)
+
+
+@pins("STAT-6", "STAT-7")
+def test_the_record_and_a_long_batch_follow_the_settings():
+    settings = Settings(points=3, factor="axis")
+    record = measure(BOX, 200, settings)
+    assert (record.path.tolist(), record.resampled[1].tolist()) == (BOX, [20, 5, 0])
+    assert (record.statistics[:, 0].tolist(), record.factor.tolist()) == ([40, 10, 0], [5, 20, 1])
+    assert factors(record.statistics, 200).tolist() == [5, 5, 5]
+    assert (signature.features([BOX] * 300, 200, settings) == record.features).all()
 
 
 @pins("STAT-8")

@@ -1,3 +1,5 @@
+import hashlib
+import struct
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +9,11 @@ from refimpl import signature
 from refimpl.errors import InputError
 from refimpl.network.metrics import Rate
 from refimpl.network.mlp import layer_sizes
+from refimpl.network.scaling import Standardiser
 from refimpl.records import flatten
 from refimpl.signature import LITERAL, Settings
 from tests.signature_support import DIGITS, UNTRAINED, air_digits, few, study, trained
+from tests.strategies import as_lists, refusal
 from tests.support import assert_example_holds, listing, pins
 
 
@@ -35,6 +39,9 @@ def test_equals_the_listing(seed):
         result = signature.classify(model, path)
         assert result.scores == pytest.approx(scores, abs=1e-9)
         assert result.label == ("leaf", "moon", "zi")[winner]
+        assert result.hidden == pytest.approx(
+            listing.forward(as_lists(model.network), result.inputs)[0]
+        )
 
 
 @pins("SIGN-1", "SIGN-4")
@@ -104,6 +111,37 @@ def test_error_rate_far_and_frr_are_three_things():
     assert result.confusion["zi"] == {"scribble": 1, "zi": 1}
 
 
+@pins("SIGN-7")
+def test_without_a_false_class_the_network_has_no_far_or_frr():
+    paths, labels = few(2)
+    model = signature.train(paths, labels, Settings(epochs=9))
+    result = signature.evaluate(model, [*paths, paths[0]], [*labels, "zi"])
+    assert (result.correct, result.nearest) == (Rate(4, 5), Rate(4, 5))
+    assert (result.network_far, result.network_frr) == (Rate(0, 0), Rate(0, 0))
+
+
+@pins("SIGN-4", "SIGN-8")
+def test_the_model_records_its_run_and_its_data():
+    heard, settings = [], Settings(epochs=2, points=3, factor="axis")
+    first = signature.train(
+        [[[0, 0], [0.5, 0]]], ["a"], settings, progress=lambda *news: heard.append(news)
+    )
+    second = signature.add(first, [[[0, 0], [4, 2]]], ["b"], lambda *news: heard.append(news))
+    assert heard == [*enumerate(first.errors, 1), *enumerate(second.errors, 1)]
+    assert (second.seed, second.reference_range) == (0, 0.5)
+    assert signature.classify(second, [[0, 0], [4, 2]]).measurement.factor.tolist() == [
+        1 / 8,
+        1 / 4,
+        1,
+    ]
+    assert (
+        first.data_hash
+        == hashlib.sha256(b"'a' 2" + struct.pack("<6d", 0, 0, 0, 0.5, 0, 0)).hexdigest()
+    )
+    content = first.data_hash.encode() + b"'b' 2" + struct.pack("<6d", 0, 0, 0, 4, 2, 0)
+    assert second.data_hash == hashlib.sha256(content).hexdigest()
+
+
 @pins("SIGN-8")
 def test_adding_equals_training_on_everything():
     paths, labels = few(6, ("zi", "leaf"))
@@ -123,9 +161,50 @@ def test_a_copy_counts_once():
 @pins("SIGN-1")
 def test_bad_training_data_is_named():
     paths, labels = few(1)
-    with pytest.raises(InputError, match="a label for each"):
+    with refusal("give one or more paths, and a label for each"):
         signature.train(paths, labels[:1])
     with pytest.raises(InputError, match="sample 1: the fingertip does not move"):
         signature.train([paths[0], np.ones((9, 3))], labels)
-    with pytest.raises(InputError, match="do not fit"):
-        replace(trained(), limits=np.zeros((4, 2)))
+    with refusal("give one or more paths..."):
+        signature.train([], [])
+    with refusal("labels must be text"):
+        signature.train(paths, ["a", 2])
+
+
+@pins("SIGN-1")
+def test_a_model_whose_parts_do_not_fit_is_refused():
+    model = signature.train(*few(1), UNTRAINED)
+    narrow = Standardiser(np.zeros(3), np.ones(3))
+    for change in [{"settings": Settings(hidden=8)}, {"scaling": narrow}, {"reference_range": 0}]:
+        with refusal("the network does not fit the features and labels"):
+            replace(model, **change)
+    for change in [{"limits": np.zeros((4, 2))}, {"labels": ("zi", "zi")}]:
+        with refusal("the enrolled samples do not fit the labels"):
+            replace(model, **change)
+    for change in [{"owners": np.zeros(2)}, {"paces": np.zeros((2, 47))}]:
+        with refusal("each enrolled sample needs a label, a shape and a pace"):
+            replace(model.enrolment, **change)
+
+
+@pins("SIGN-1", "SIGN-4")
+@pytest.mark.parametrize(
+    ("name", "fine", "wrong", "need"),
+    [
+        *((name, [1], [0], "must be above 0") for name in ("rank", "settle", "patience", "hidden")),
+        *(
+            (name, [0.1], [0], "must be above 0")
+            for name in ("band", "open_length", "allowance", "ceiling", "rate")
+        ),
+        ("focal", [1, 100_000], [0.9, 100_001], "must be from 1 to 100,000"),
+        ("trim", [0], [-1], "cannot be negative"),
+        ("min_frames", [2], [1], "must be at least 2"),
+        ("points", [2, 10_000], [1, 10_001], "must be from 2 to 10,000"),
+        ("factor", [], ["mean"], "must be common or axis or off"),
+    ],
+)
+def test_settings_are_checked(name, fine, wrong, need):
+    for value in fine:
+        assert getattr(Settings(**{name: value}), name) == value
+    for value in wrong:
+        with refusal(f"{name} {need}"):
+            Settings(**{name: value})

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refimpl.network.acceptance import ErrorRates, Verdict, error_rates
+from refimpl.network.acceptance import ErrorRates, Verdict, confidence, error_rates
 from refimpl.network.metrics import Rate, accuracy, confusion, equal_error_rate, rmse
 from tests.support import assert_example_holds, listing, pins
 
@@ -43,6 +43,19 @@ def test_rates_are_counted_over_claims():
     yes, no = Verdict(True, 0.9, ""), Verdict(False, 0.1, "")
     assert error_rates([yes, yes, yes, no], [yes, no]) == ErrorRates(Rate(1, 2), Rate(1, 4), 0.5)
     assert error_rates([yes], []) == ErrorRates(Rate(0, 0), Rate(0, 1), None)
+
+
+@pins("METRIC-5")
+def test_confidence_is_a_half_at_the_limit_and_nothing_without_one():
+    assert [confidence(distance, 0.25) for distance in (0, 0.25, 0.75)] == [1, 0.5, 0.25]
+    assert confidence(0, 0) == 0
+
+
+@pins("METRIC-1", "METRIC-2")
+@pytest.mark.parametrize("measure", [confusion, accuracy])
+def test_a_missing_answer_is_an_error(measure):
+    with pytest.raises(ValueError, match="shorter"):
+        measure(["a", "b"], ["a"])
 
 
 @pins("METRIC-5")

@@ -11,7 +11,7 @@ from refimpl.errors import InputError
 from refimpl.imaging.gray import to_gray
 from refimpl.network.metrics import Rate
 from tests.bottle_support import BRANDS, KINDS, SMALL, model_of, photographs
-from tests.strategies import seeds
+from tests.strategies import refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
 DOSES = KINDS[1:4]
@@ -127,7 +127,8 @@ def test_every_verdict_equals_the_listing(allowance):
 def test_a_refusal_says_why():
     model, (right, other, brand, _) = model_of(BRANDS), BRANDS
     image = unseen(right)[2]
-    assert bottle.verify(model, right.name, image)
+    verdict = bottle.verify(model, right.name, image)
+    assert verdict.reason == "the hidden layer, colour and fine detail match the enrolled views"
     assert bottle.verify(model, right.name, (0.8 * image).astype(np.uint8))
     for label, photograph, reason in [
         (other.name, image, f"the network takes it for {right.name}, not {other.name}"),
@@ -138,8 +139,11 @@ def test_a_refusal_says_why():
         assert not verdict
         assert verdict.confidence < 0.5
         assert verdict.reason.startswith(reason)
-    for label in ("aspirin", None):
-        with pytest.raises(InputError, match="label"):
+    for label, cause in [
+        ("pill", "the model has no label 'pill'"),
+        (None, "verification needs a label"),
+    ]:
+        with refusal(cause):
             bottle.verify(model, label, image)
 
 

@@ -1,4 +1,6 @@
 from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,11 +9,13 @@ from hypothesis import strategies as st
 
 from refimpl import signature
 from refimpl.errors import InputError
+from refimpl.network.acceptance import Verdict
 from refimpl.network.metrics import Rate, equal_error_rate
 from refimpl.network.random import SplitMix64
 from refimpl.signature.alignment import turns
+from refimpl.signature.decision import judge
 from refimpl.signature.match import Enrolment, compare
-from refimpl.signature.outline import outline_of
+from refimpl.signature.outline import moving_frames, outline_of
 from refimpl.signature.path import resample
 from refimpl.synthetic.signatures import forge, sign, turned, writer_of
 from tests.signature_support import (
@@ -27,6 +31,11 @@ from tests.support import assert_example_holds, listing, pins
 
 GENUINE = list(zip(study(0).test.labels, study(0).test.paths, strict=True))[:120:4]
 ZI = GENUINE[-1][1]
+
+
+@cache
+def five_of_each():
+    return signature.train(*few(5), UNTRAINED)
 
 
 def near(expected):
@@ -72,6 +81,8 @@ def test_a_long_list_and_its_warping_path_equal_the_listing():
     closest = samples[found.sample][0]
     laid = listing.turn_shape(shape, listing.best_turn(shape, closest))
     assert found.turned == near(laid)
+    assert np.reshape(shape, (-1, 3)) @ found.rotation.T == near(np.reshape(laid, (-1, 3)))
+    assert (len(found.neighbours), found.neighbours[0]) == (2, found.sample)
     assert found.warping.tolist() == listing.warping_path(laid, closest)
 
 
@@ -102,6 +113,17 @@ def test_limits_and_verdicts_equal_the_listing():
         winner = model.labels.index(result.label)
         accepted, _, nearest = listing.confirm_signature(path.tolist(), winner, enrolled, limits)
         assert (result.verdict.accepted, result.nearest) == (accepted, model.labels[nearest])
+
+
+@pins("MATCH-1", "MATCH-3")
+def test_an_even_stroke_has_even_times_and_no_pace():
+    outline = outline_of(np.outer(np.arange(11.0), [1, 2, 2]))
+    assert (outline.times, outline.pace) == (near(np.linspace(0, 10, 48)), near([0] * 48))
+
+
+@pins("MATCH-1")
+def test_a_frame_just_a_stride_away_is_not_kept():
+    assert moving_frames(np.outer([50, 53, 54, 150], [1.0, 0, 0])).tolist() == [0, 2, 3]
 
 
 @pins("MATCH-2")
@@ -194,6 +216,30 @@ def test_a_claim_within_its_limits_yields_to_a_nearer_and_surer_label():
     assert signature.verify(lax, "sky", ZI).reason == "the path is closer to zi"
 
 
+@pins("MATCH-9")
+@pytest.mark.parametrize(
+    ("zi", "leaf", "confidence", "reason"),
+    [
+        ((1, 2), (9, 9), 0.5, "shape and timing match the enrolled samples"),
+        ((1, 2), (0.5, 2), 0.5, "shape and timing match the enrolled samples"),
+        ((1, 2), (0.5, 1), 0.5, "the path is closer to leaf"),
+        ((3, 6), (9, 9), 0.25, "the shape is not zi's (distance 3.000, limit 1.000)"),
+        ((1, 6), (9, 9), 0.25, "the timing is not zi's (distance 6.000, limit 2.000)"),
+    ],
+)
+def test_verdicts_by_hand(zi, leaf, confidence, reason):
+    model = replace(five_of_each(), limits=np.array([[1.0, 2], [1, 2]]))
+    found = SimpleNamespace(distances=np.array([leaf, zi]), nearest=int(zi < leaf))
+    assert judge(model, found, 1) == Verdict("match" in reason, confidence, reason)
+
+
+@pins("MATCH-11")
+def test_with_one_label_there_is_no_other_to_be_taken_for():
+    paths, labels = few(5, ["zi"])
+    result = signature.evaluate(signature.train(paths, labels, UNTRAINED), paths[:1], ["zi"])
+    assert (result.verification.frr, result.misattributed) == (Rate(0, 1), Rate(0, 1))
+
+
 @pins("MATCH-10")
 def test_the_networks_label_is_refused_when_another_is_nearer():
     hidden, output = trained().network
@@ -202,7 +248,10 @@ def test_the_networks_label_is_refused_when_another_is_nearer():
     model = replace(trained(), network=(hidden, always_leaf), limits=limits)
     result = signature.classify(model, ZI)
     assert signature.verify(model, "leaf", ZI)
-    assert (result.label, result.nearest, result.verdict.accepted) == ("leaf", "zi", False)
+    assert (result.label, result.nearest) == ("leaf", "zi")
+    confidence = signature.verify(model, "leaf", ZI).confidence
+    assert result.verdict == Verdict(False, confidence, "the path is closer to zi")
+    assert result.outline.shape == near(listed([ZI])[0][0])
 
 
 @pins("MATCH-11")

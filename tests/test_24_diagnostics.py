@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refimpl.errors import InputError
 from refimpl.network.diagnostics import diagnose, predictive_values, roc_curve
 from refimpl.network.metrics import Rate
+from tests.strategies import refusal
 from tests.support import assert_example_holds, listing, pins
 
 bits, shares = st.integers(0, 1), st.floats(0, 1)
@@ -80,18 +80,18 @@ def test_the_highest_of_equally_good_cuts_is_best():
 
 @pins("DIAG-1", "DIAG-2", "DIAG-3")
 @pytest.mark.parametrize(
-    ("measure", "arguments"),
+    ("measure", "arguments", "cause"),
     [
-        (diagnose, ([], [])),
-        (diagnose, ([1, 0], [1])),
-        (predictive_values, (1, 0.8, 44)),
-        (predictive_values, (-0.1, 0.8, 0.44)),
-        (roc_curve, ([1, 1], [0.1, 0.2])),
-        (roc_curve, ([0, 0], [0.1, 0.2])),
-        (roc_curve, ([1, 0], [0.1])),
-        (roc_curve, ([1, 0], [0.1, float("nan")])),
+        (diagnose, ([], []), "each case needs one truth and one call"),
+        (diagnose, ([1, 0], [1]), "... one call"),
+        (predictive_values, (1, 0.8, 1.1), "a rate or prevalence must be from 0 to 1"),
+        (predictive_values, (-0.1, 0.8, 0.44), "... from 0 to 1"),
+        (roc_curve, ([1, 1], [0.1, 0.2]), "a ROC curve needs cases with and without the condition"),
+        (roc_curve, ([0, 0], [0.1, 0.2]), "a ROC curve needs ..."),
+        (roc_curve, ([1, 0], [0.1]), "each case needs a score"),
+        (roc_curve, ([1, 0], [0.1, float("nan")]), "each case needs a score"),
     ],
 )
-def test_what_has_no_answer_is_refused(measure, arguments):
-    with pytest.raises(InputError):
+def test_what_has_no_answer_is_refused(measure, arguments, cause):
+    with refusal(cause):
         measure(*arguments)

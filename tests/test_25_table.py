@@ -1,5 +1,7 @@
 import doctest
+import hashlib
 import math
+import struct
 from dataclasses import replace
 from itertools import product
 
@@ -9,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refimpl import tabular
-from refimpl.errors import InputError
 from refimpl.network.metrics import Rate
 from refimpl.network.mlp import Layer, initial_network, layer_sizes
 from refimpl.network.random import SplitMix64
 from refimpl.network.training import Schedule
 from refimpl.tabular import Settings, evaluate, predict, schedule, train
+from refimpl.tabular.evaluation import ClassResult
 from refimpl.tabular.targets import Target
-from tests.strategies import as_lists, examples_for, seeds
+from tests.strategies import as_lists, assert_same_network, examples_for, refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -77,6 +79,28 @@ def test_classes_get_logistic_outputs_that_start_at_their_share():
     assert as_lists(model.network)[-1] == start[-1]
 
 
+@pins("TABLE-3", "TABLE-4", "TABLE-5")
+def test_a_quantity_gets_a_linear_output_that_starts_at_zero():
+    deep = Settings(hidden=(1, 40), goal=9)
+    for rule, rate, epochs in [("momentum", 0.3 / 40, 32_768), ("rprop", 0.01, 1024)]:
+        plan = train(XOR, {"t": [0, 1, 1, 0]}, settings=replace(deep, rule=rule)).schedule
+        assert plan == Schedule(rate, 0.7, epochs, 4.5, rule)
+    model = train(XOR, {"t": [0, 1, 1, 0]}, settings=UNTRAINED)
+    start = listing.initial_network([2, 32, 1], "bipolar", "linear", [0], 0)
+    assert_same_network(model.network, start)
+    assert predict(model, XOR)["t"].scores == {}
+
+
+@pins("TABLE-1", "TABLE-2")
+def test_the_model_records_what_it_came_from():
+    model = train([[1], [2]], {"t": ["b", "a"]}, ["age"], UNTRAINED, 7)
+    assert (model.inputs, model.settings, model.seed) == (("age",), UNTRAINED, 7)
+    assert model.data_hash == hashlib.sha256(struct.pack("<4d", 1, 1, 2, 0)).hexdigest()
+    for change in [{"inputs": ("age", "sex")}, {"targets": model.targets * 2}]:
+        with refusal("the network does not have an input for each feature and ... target"):
+            replace(model, **change)
+
+
 @pins("TABLE-4")
 @given(st.lists(st.integers(1, 400), min_size=2), st.sampled_from(["linear", "logistic"]))
 def test_the_rate_equals_the_listing(sizes, output):
@@ -101,11 +125,27 @@ def test_the_goal_is_a_share_of_the_variance(column, goal, expected):
     assert model.schedule.goal == pytest.approx(expected)
 
 
+@pins("TABLE-5")
+def test_each_output_has_its_own_mean():
+    model = train(XOR, {"t": list("aabc")}, settings=replace(UNTRAINED, goal=1))
+    assert model.schedule.goal == (1 / 4 + 3 / 16 + 3 / 16) / 2
+
+
+@pins("TABLE-6")
+def test_progress_follows_the_trial_and_then_the_final_run():
+    heard, rows = [], np.arange(30.0)[:, None]
+    quick = Settings(hidden=(2, 2), rule="rprop", goal=9)
+    model = train(rows, {"t": rows[:, 0]}, None, quick, 0, lambda *news: heard.append(news))
+    (epoch, error, run), final = heard
+    assert (epoch, run, final) == (8, "trial", (1, *model.errors, "final"))
+    assert error > 0
+
+
 @pins("TABLE-6")
 @settings(max_examples=12)
 @given(seeds, st.sampled_from([0, 0.1, 0.17]))
 def test_the_trial_equals_the_listing(seed, goal):
-    network = initial_network([3, 3, 1], "bipolar", "linear", SplitMix64(seed))
+    network = initial_network([3, 3, 2, 1], "bipolar", "linear", SplitMix64(seed))
     x, t = examples_for(network, 11, seed)
     plan = Schedule(0.05, 0.7, 64, goal)
     best = schedule.best_epochs(network, x, t, plan, SplitMix64(seed), lambda *_: None)
@@ -163,24 +203,78 @@ def test_classes_are_measured_for_the_positive_one():
     ill = evaluate(model, rows, truth, positive="ill")["t"].detection
     assert (ill.as_labelled.sensitivity, ill.as_labelled.specificity) == (Rate(1, 2), Rate(3, 3))
     assert (ill.roc.best_cut, ill.at_best_cut.sensitivity) == (0.4, Rate(2, 2))
+    assert result.confusion == {
+        "ill": {"ill": 1, "well": 1},
+        "new": {"well": 1},
+        "well": {"well": 2},
+    }
     for only in ("ill", "well"):
         assert evaluate(model, rows, {"t": [only] * 5})["t"].detection is None
+    assert evaluate(model, rows[:2], {"t": ["ill", "new"]})["t"].detection is None
+
+
+@pins("TABLE-8")
+def test_three_classes_have_no_positive_one_by_default():
+    result = evaluate(passing_through(list("abcc"), 3), np.eye(3), {"t": list("abb")})["t"]
+    assert result == ClassResult(Rate(2, 3), {"a": {"a": 1}, "b": {"b": 1, "c": 1}}, None)
+
+
+@pins("TABLE-7", "TABLE-8")
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (([[1, 2]], {"t": [1]}), "a row needs 1 features"),
+        (([1], {"t": [1]}), "the features must be a 2-dimensional ..."),
+        (([[1]], {}), "'t' needs a value for each row"),
+        (([[1]], {"t": ["a"]}), "'t' must be a 1-dimensional ..."),
+        (([[1]], {"t": [1]}, "ill"), "the model has no class called 'ill'"),
+    ],
+)
+def test_what_cannot_be_evaluated_is_refused(arguments, cause):
+    with refusal(cause):
+        evaluate(passing_through([10, 30]), *arguments)
+
+
+@pins("TABLE-3", "TABLE-5")
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"hidden": (3, 0)}, "a hidden layer needs at least one unit"),
+        ({"goal": -0.1}, "goal cannot be negative"),
+        ({"activation": "relu"}, "activation must be bipolar or logistic"),
+    ],
+)
+def test_settings_are_checked(change, cause):
+    with refusal(cause):
+        Settings(**change)
+
+
+@pins("TABLE-1", "TABLE-2")
+def test_the_limits_themselves_are_allowed(monkeypatch):
+    monkeypatch.setattr("refimpl.tabular.model.MAX_TARGET_VALUES", 12)
+    assert train(1e100 * np.array(XOR), {"t": list("abcc")}, settings=UNTRAINED).errors.size == 1
+    with refusal("4 rows × 4 outputs is past the limit of 12"):
+        train(XOR, {"t": list("abcd")}, settings=UNTRAINED)
 
 
 @pins("TABLE-1", "TABLE-2")
 @pytest.mark.parametrize(
     ("rows", "targets", "cause"),
     [
-        (XOR, {}, "at least one target"),
-        (XOR, {"t": [1, 2]}, "a value for each row"),
-        (XOR, {"t": list("aaaa")}, "only one class"),
-        (XOR, {"t": [1, 2, "a", 3]}, "array of numbers"),
-        ([[1], [math.nan]], {"t": [1, 2]}, "array of numbers"),
-        ([[1], [1e200]], {"t": [1, 2]}, "array of numbers"),
-        ([1, 2], {"t": [1, 2]}, "2-dimensional"),
-        (np.ones((8000, 1)), {"t": list(map(str, range(8000)))}, "past the limit"),
+        (XOR, {}, "training needs at least one target, with a value for each row"),
+        (XOR, {"t": [1, 2]}, "... a value for each row"),
+        (XOR, {"t": list("aaaa")}, "'t' has only one class; two are needed"),
+        (XOR, {"t": [1, 2, "a", 3]}, "'t' must be a 1-dimensional array of numbers ..."),
+        ([[1], [math.nan]], {"t": [1, 2]}, "the features must be ... numbers ..."),
+        ([[1], [1e200]], {"t": [1, 2]}, "the features must be ... within ±1e+100"),
+        ([1, 2], {"t": [1, 2]}, "the features must be a 2-dimensional ..."),
+        (
+            np.ones((8000, 1)),
+            {"t": list(map(str, range(8000)))},
+            "... past the limit of 50,000,000",
+        ),
     ],
 )
 def test_what_cannot_be_learnt_is_refused(rows, targets, cause):
-    with pytest.raises(InputError, match=cause):
+    with refusal(cause):
         train(rows, targets)
