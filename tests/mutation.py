@@ -124,7 +124,7 @@ class Runner:
             assert self.failure is None, f"{test.nodeid} fails unmutated: {self.failure!r}"
             self.reach[test], self.seconds[test] = self.reached, time.process_time() - start
 
-    def trial(self, mutant, functions, tests):
+    def trial(self, mutant, functions, tests, reload=None):
         """The outcome in a fork that has forgotten what `functions` made, and the last test run."""
         place = memoryview(mmap.mmap(-1, 4)).cast("i")
         if not (child := os.fork()):
@@ -132,6 +132,8 @@ class Runner:
                 resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
                 self.forget(functions)
                 trampoline.set_mutant_under_test(mutant)
+                if reload:
+                    self.reload(reload)
                 for place[0], test in enumerate(tests):
                     signal.setitimer(signal.ITIMER_PROF, 3 + 5 * self.seconds[test])
                     self.run(test)
@@ -141,16 +143,33 @@ class Runner:
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         return OUTCOMES.get(status, "crashed"), place[0]
 
-    def tests_of(self, function):
-        tests = [test for test, reached in self.reach.items() if function in reached]
+    def reload(self, module):
+        try:
+            importlib.reload(sys.modules[module])
+        except Exception:
+            os._exit(1)
+
+    def tests_of(self, functions):
+        tests = [test for test, reached in self.reach.items() if functions & reached]
         return sorted(tests, key=self.seconds.get)
+
+    def control(self, functions, tests, reload=None):
+        """Unmutated code must survive the same path, or a kill would mean nothing."""
+        outcome, last = self.trial("", functions, tests, reload)
+        assert outcome == "survived", f"unmutated code {outcome} in {tests[last].nodeid}"
 
     def judge(self, function):
         """Each mutant's outcome. A test that has just killed one goes first for the next."""
-        tests, outcomes = self.tests_of(function), {}
+        functions, reload, outcomes = {function}, None, {}
+        if not self.tests_of(functions):  # it may build a table when its module is imported
+            reload = function.rpartition(".")[0]
+            reached = set().union(*self.reach.values())
+            functions = {each for each in reached if each.startswith(f"{reload}.")}
+            self.control(functions, self.tests_of(functions), reload)
+        tests = self.tests_of(functions)
         for mutant in self.functions[function]:
-            outcomes[mutant], last = self.trial(mutant, {function}, tests)
-            if outcomes[mutant] == "killed":
+            outcomes[mutant], last = self.trial(mutant, functions, tests, reload)
+            if outcomes[mutant] == "killed" and last:
                 tests.insert(0, tests.pop(last))
         return outcomes
 
@@ -160,8 +179,7 @@ class Runner:
         assert not session.testsfailed, "the tests cannot be collected"
         assert Path(sys.modules["refimpl"].__file__).is_relative_to(Path.cwd())
         self.survey(session.items)
-        control, last = self.trial("", set(self.functions), session.items[::-1])
-        assert control == "survived", f"unmutated code {control} in {session.items[~last].nodeid}"
+        self.control(set(self.functions), session.items[::-1])
         with FORK.Pool(self.jobs) as pool:
             for function, outcomes in zip(
                 self.functions, pool.imap(judge, self.functions), strict=True

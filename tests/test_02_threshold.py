@@ -27,6 +27,7 @@ def test_a_level_equal_to_the_threshold_is_background():
 @given(grays)
 def test_equals_the_listing(gray):
     binary = against_backdrop(gray)
+    assert binary.levels.dtype == np.int16
     assert binary.levels.tolist() == listing.backdrop_levels(gray.tolist())
     assert (binary.threshold, binary.mask.tolist()) == listing.against_backdrop(gray.tolist())
 
@@ -49,6 +50,7 @@ def test_the_plane_is_found_though_the_object_touches_the_border():
     gray[:, 12:18] = 255
     across, down = backdrop(gray)
     assert np.array_equal(across + down[:, None], plane)
+    assert across.dtype == down.dtype == np.int16
 
 
 @pins("THRESHOLD-5")

@@ -52,6 +52,7 @@ def test_probes_start_on_the_right_hand(arrival, first):
 @pins("CONTOUR-4")
 def test_a_thin_line_is_walked_out_and_back():
     assert contours_of("###") == [[[0, 0], [1, 0], [2, 0], [1, 0]]]
+    assert contours_of("##") == [[[0, 0], [1, 0]]]
 
 
 @pins("CONTOUR-5", "CONTOUR-6")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from refimpl.errors import InputError
 from refimpl.network.activation import bipolar, logistic
+from refimpl.network.lockstep import starts_in_lockstep
 from refimpl.network.mlp import (
     Layer,
     constant_network,
@@ -64,6 +65,12 @@ def test_equal_hidden_units_stay_equal():
     lists = as_lists(network)
     listing.train(lists, *(each.tolist() for each in examples), 0.1, 0.5, 10, 0, [0])
     assert_same_network(trained, lists)
+
+
+@pins("MLP-5")
+@pytest.mark.parametrize(("column", "equal"), [([1], False), ([1, 1], True), ([1, 2], False)])
+def test_lockstep_takes_two_or_more_equal_units(column, equal):
+    assert starts_in_lockstep([Layer(np.c_[column], np.zeros(len(column)), "linear")]) == equal
 
 
 @pins("MLP-6")

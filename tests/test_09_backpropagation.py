@@ -65,6 +65,16 @@ def test_divergence_is_an_error():
     # The miss grows tenfold an epoch: errors 0.5, 50, 5e3, 5e5, 5e7 against a ceiling of 1.5e6.
     with pytest.raises(InputError, match="diverged in epoch 5"):
         train(LINE, ONE, ONE, Schedule(5.5, 0, 9), SplitMix64(0))
+    with refusal("training diverged in epoch 1: lower the rate"):  # an error of just 10⁶
+        train(
+            constant_network([1, 2], "linear", 500),
+            ONE,
+            np.zeros((1, 2)),
+            Schedule(1, 0, 1),
+            SplitMix64(0),
+        )
+    with refusal("training diverged in epoch 1: lower the rate"):  # infinity less infinity
+        train(LINE, np.ones((4, 1)), np.full((4, 1), 1e10), Schedule(1e300, 0, 1), SplitMix64(0))
     with refusal("training diverged in its last step: lower the rate"):
         train(LINE, ONE, 1e10 * ONE, Schedule(1e300, 0, 1), SplitMix64(0))
 
@@ -124,3 +134,12 @@ def test_training_stops_when_it_stalls(patience, epochs):
     run = train(LINE, ONE, ONE, Schedule(0.01, 0, 9, patience=patience), SplitMix64(0))
     errors = listing.train(as_lists(LINE), [[1]], [[1]], 0.01, 0, 9, 0, [0], patience=patience)
     assert len(run.errors) == len(errors) == epochs
+
+
+@pins("BACKPROP-9")
+@pytest.mark.parametrize(
+    ("errors", "stalled"),
+    [([1, 0.9, 2], False), ([1, 0.91, 2], True), ([1, 1, 1, 0.5, 1, 1], True)],
+)
+def test_a_stall_compares_the_least_errors(errors, stalled):
+    assert Schedule(1, 0, 9, patience=2).ends(errors) == stalled

@@ -57,8 +57,8 @@ def test_equals_the_listing(steps, momentum, seed):
 
 @pins("DEFER-3")
 def test_the_tail_and_the_choice_of_weights():
-    assert [tail_length(momentum) for momentum in (0, 0.25, 0.7)] == [0, 27, 103]
+    assert [tail_length(momentum) for momentum in (0, 0.25, 0.7, 0.9122)] == [0, 27, 103, 400]
     network = constant_network([2, 100, 80, 99], "logistic", 0)
     kinds = [ForeseeingWeights, DeferredWeights, PlainWeights]
-    assert list(map(type, fastest_weights(network, 0.1, 0.9))) == kinds
-    assert list(map(type, fastest_weights(network, 0.1, 0.92))) == [PlainWeights] * 3
+    assert list(map(type, fastest_weights(network, 0.1, 0.9122))) == kinds
+    assert list(map(type, fastest_weights(network, 0.1, 0.9124))) == [PlainWeights] * 3

@@ -66,6 +66,6 @@ def test_the_upper_network_learns_last_from_the_hidden_outputs():
         calls.append((patterns.tolist(), upper))
         return [*ready.lower, ready.upper][len(calls) - 1]
 
-    assert train_hierarchy(vectors, fit).upper is ready.upper
+    assert train_hierarchy(vectors, fit) == ready
     inputs = [*vectors, respond(ready, vectors).joined]
     assert calls == list(zip((each.tolist() for each in inputs), [False, False, True], strict=True))

@@ -10,9 +10,18 @@ from refimpl.errors import InputError
 from refimpl.files.depth import read_depth
 from refimpl.network.random import SplitMix64
 from refimpl.signature import LITERAL, Settings, find_hand
-from refimpl.signature.hand import Hand, is_hand_sized, nearest_depth, usual_focal, usual_rank
+from refimpl.signature.hand import (
+    Hand,
+    fingertip,
+    hand_band,
+    is_hand_sized,
+    nearest_depth,
+    touches_edge,
+    usual_focal,
+    usual_rank,
+)
 from refimpl.synthetic.depth import Camera, render
-from tests.strategies import refusal
+from tests.strategies import drawn, refusal
 from tests.support import assert_example_holds, listing, pins, real_data
 
 levels = st.sampled_from([0, 600, 1000, 1010, 1079, 1080, 1081, 3000])
@@ -91,6 +100,31 @@ def test_the_record_holds_each_step_that_was_reached():
 
 
 @pins("HAND-5")
+def test_each_edge_of_the_frame_counts():
+    touching = [
+        [touches_edge(np.array([[x, y]]), np.ones((3, 4))) for x in range(4)] for y in range(3)
+    ]
+    assert touching == drawn("####", "#..#", "####").tolist()
+
+
+@pins("HAND-1", "HAND-2", "HAND-3")
+@pytest.mark.parametrize("kind", ["u2", "f4"])
+def test_the_least_readings_count(kind):
+    depth = np.array([[0, 1, 81, 82]], kind)
+    assert hand_band(depth, 81).tolist() == [[False, True, True, False]]
+    assert [nearest_depth(depth, rank) for rank in (3, 4)] == [82, None]
+
+
+@pins("HAND-7")
+@pytest.mark.parametrize(("x", "median"), [(0, 11), (2, 13)])
+def test_the_tips_depth_comes_from_within_the_radius(x, median):
+    depth = np.arange(10, 30).reshape(
+        4, 5
+    )  # the medians are of 10, 11, 15, 16 and of 11, 12, 13, 16, 17, 18
+    assert fingertip(depth, depth > 0, np.array([[x, 0]]), 1) == (x, 0, median)
+
+
+@pins("HAND-5")
 def test_the_limits_of_size_are_hand_sized():
     assert all(is_hand_sized(*each) for each in [(200, False), (2500, True), (30_000, True)])
 
@@ -138,7 +172,7 @@ def test_the_tip_is_topmost_not_nearest_and_its_depth_ignores_the_edge():
 @pins("HAND-8")
 @pytest.mark.parametrize(("height", "length", "state"), [(81, 198, "closed"), (82, 200, "open")])
 def test_two_hundred_points_are_open(height, length, state):
-    hand = find_hand(scene(height=height), Settings(scale_length=False))
+    hand = find_hand(scene(height=height), Settings(focal=364, scale_length=False))
     assert (hand.length, hand.state) == (length, state)
 
 

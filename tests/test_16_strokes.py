@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from refimpl import signature
 from refimpl.network.random import SplitMix64
 from refimpl.signature import LITERAL, Settings, StrokeCutter
-from refimpl.signature.strokes import Sighting, cut
+from refimpl.signature.strokes import Sighting, cut, steady_part
 from refimpl.synthetic.depth import sequence
 from tests.signature_support import study
 from tests.support import assert_example_holds, listing, pins
@@ -57,6 +57,7 @@ def test_a_signature_arrives_with_the_third_open_frame():
 def test_flicker_neither_splits_nor_starts_a_signature():
     script = "OcO" + "c" * 10 + "OO" + "c" * 10 + "OOO"
     assert cuts(script) == [(3, 24, "opened")]
+    assert cuts("cccO" + "c" * 10) == [(0, 13, "unfinished")]
     assert [(each.first, each.last) for each in cut(hands(script), LITERAL)] == [(3, 12), (15, 24)]
 
 
@@ -85,6 +86,7 @@ def test_half_open_frames_are_trimmed_from_the_ends_only():
     assert cuts(script) == [(2, 22, "unfinished")]
     assert cuts(script, trim=0) == [(0, 25, "unfinished")]
     assert cuts("c" * 30 + "h" * 14) == [(0, 33, "unfinished")]
+    assert steady_part(np.array([11.0, 10, 10, 10, 11.1]), 9) == slice(0, 4)
 
 
 @pins("STROKE-4")

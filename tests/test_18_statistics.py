@@ -74,6 +74,18 @@ def test_a_flat_axis_gives_zeros(path, axis, level, rounding):
         assert features[axis].tolist() == [0] * 10
 
 
+@pins("STAT-5")
+def test_flat_is_a_billionth_of_the_same_paths_largest_range():
+    ranges = np.array([[4, 4e-9, 5e-9], [4e-9, 4e-9, 0]])
+    assert describe(ranges[..., None] * [0, 1])[..., 0].tolist() == [[4, 0, 5e-9], [4e-9, 4e-9, 0]]
+
+
+@pins("STAT-1")
+def test_a_far_origin_costs_no_digits():
+    values = np.array([[0.0, 1, 1]])
+    assert describe(values + 2.0**52).tolist() == describe(values).tolist()
+
+
 @pins("STAT-7")
 @pytest.mark.parametrize(
     ("rule", "ranges"), [("common", [200, 50, 0]), ("axis", [200, 200, 0]), ("off", [40, 10, 0])]
@@ -96,3 +108,11 @@ def test_the_record_and_a_long_batch_follow_the_settings():
 def test_the_reference_range_is_the_first_samples():
     paths, labels = few(1)
     assert signature.train([BOX, *paths], ["z", *labels], UNTRAINED).reference_range == 40
+
+
+@pins("STAT-8")
+def test_a_first_sample_that_resamples_to_a_point_gives_a_reference_range_of_one():
+    there_and_back = [[0, 0], [5, 0], [0, 0]]
+    assert (
+        signature.train([there_and_back], ["a"], Settings(points=2, epochs=1)).reference_range == 1
+    )

@@ -109,6 +109,7 @@ def test_error_rate_far_and_frr_are_three_things():
     assert result.error_rate == Rate(3, 6)
     assert (result.network_far, result.network_frr) == (Rate(1, 2), Rate(1, 4))
     assert result.confusion["zi"] == {"scribble": 1, "zi": 1}
+    assert signature.evaluate(trained(), [leaf], ["scribble"]).network_far == Rate(1, 1)
 
 
 @pins("SIGN-7")

@@ -12,9 +12,9 @@ from refimpl.errors import InputError
 from refimpl.network.acceptance import Verdict
 from refimpl.network.metrics import Rate, equal_error_rate
 from refimpl.network.random import SplitMix64
-from refimpl.signature.alignment import turns
+from refimpl.signature.alignment import turns, warp, warping_path
 from refimpl.signature.decision import judge
-from refimpl.signature.match import Enrolment, compare
+from refimpl.signature.match import Enrolment, compare, limits_of, shortlist
 from refimpl.signature.outline import moving_frames, outline_of
 from refimpl.signature.path import resample
 from refimpl.synthetic.signatures import forge, sign, turned, writer_of
@@ -86,6 +86,23 @@ def test_a_long_list_and_its_warping_path_equal_the_listing():
     assert found.warping.tolist() == listing.warping_path(laid, closest)
 
 
+@pins("MATCH-5")
+@pytest.mark.parametrize("lag", [-20, -3, 3, 20])
+def test_a_lagging_shape_is_warped_as_in_the_listing(lag):
+    shape = np.random.default_rng(0).normal(0, 0.2, (48, 6))
+    other = shape[np.clip(np.arange(48) - lag, 0, 47)] + 0.01
+    totals = warp(shape[None], other[None])[:, :, 0]
+    assert (totals[0, 0], np.isfinite(totals[1, 1:]).sum()) == (0, 17)
+    assert warping_path(shape, other, totals).tolist() == listing.warping_path(shape, other)
+
+
+@pins("MATCH-6")
+def test_the_shortlist_takes_the_earlier_of_equal_labels():
+    rough = np.tile([1.0, 1, 0, 1], 20)  # two samples a label: every second label has a 0
+    owners = np.arange(80) // 2
+    assert owners[shortlist(rough, owners)].tolist() == np.repeat(range(1, 20, 2), 2).tolist()
+
+
 @pins("MATCH-6")
 def test_only_ten_labels_contend():
     *others, path = few(5, ["zi"])[0] + few(56, ["scribble"])[0]
@@ -116,8 +133,10 @@ def test_limits_and_verdicts_equal_the_listing():
 
 
 @pins("MATCH-1", "MATCH-3")
-def test_an_even_stroke_has_even_times_and_no_pace():
-    outline = outline_of(np.outer(np.arange(11.0), [1, 2, 2]))
+def test_an_even_stroke_has_even_times_and_no_pace_however_far_off():
+    line = np.outer(np.arange(11.0), [1, 2, 2])
+    outline = outline_of(line)
+    assert (outline_of(line + 2.0**50).shape == outline.shape).all()
     assert (outline.times, outline.pace) == (near(np.linspace(0, 10, 48)), near([0] * 48))
 
 
@@ -169,6 +188,16 @@ def test_the_right_shape_with_another_writers_timing_is_told_apart():
     genuine = [signature.verify(trained(), *claim).confidence for claim in GENUINE]
     assert equal_error_rate(genuine, [verdict.confidence for verdict in forged]) <= 0.03
     assert sum("timing is not" in verdict.reason for verdict in forged) >= 54
+
+
+@pins("MATCH-8")
+@pytest.mark.parametrize(("count", "place"), [(5, 3), (21, 19)])
+def test_the_spread_is_the_distance_nineteen_twentieths_of_the_way_up(count, place):
+    # Equal shapes, and paces of k²: a sample's neighbours are the first two of the others.
+    paces = np.outer(np.arange(count) ** 2, np.ones(48))
+    enrolment = Enrolment(np.zeros(count, int), np.array([outline_of(ZI).shape] * count), paces)
+    expected = 1.3 * np.array([0.02, place**2 - 0.5]) * count / (count + 1)
+    assert limits_of(enrolment, 0, UNTRAINED) == near(expected)
 
 
 @pins("MATCH-8")

@@ -39,6 +39,11 @@ def test_counts_equal_the_listing(pairs):
     assert (result.sensitivity, result.specificity) == (Rate(*counts[:2]), Rate(*counts[2:]))
 
 
+@pins("DIAG-1")
+def test_any_true_value_is_a_call():
+    assert diagnose([2, 0], [2, 0]).accuracy == Rate(2, 2)
+
+
 @pins("DIAG-2")
 def test_the_poultry_predictive_values():
     positive, negative = diagnose([1] * 4 + [0] * 5, [1] * 5 + [0] * 4).predictive_values(0.44)
