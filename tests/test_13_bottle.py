@@ -124,7 +124,15 @@ def test_the_schedules():
     assert schedule(9000, 2500, True) == Schedule(0.01, 0.7, 500, 0.002, "momentum", "entropy", 20)
     assert bottle.LITERAL.schedule(1300, 2500, False) == Schedule(0.1, 0.7, 500, 0.005)
     assert bottle.LITERAL.schedule(1300, 16, False).rate == 0.5
+    assert [schedule(patterns, 1, False).patience for patterns in (1, 2)] == [40_000, 20_000]
     assert bottle.Settings(rate=3).schedule(1, 1, False).rate == 3
+
+
+@pins("BOTTLE-6")
+def test_the_upper_network_has_its_own_goal():
+    settings = replace(TINY, epochs=3, lower_goal=9, upper_goal=0)
+    model = bottle.train([block(2, 2), block(4, 2)], "ab", settings)
+    assert list(map(len, model.errors)) == [1, 3]
 
 
 @pins("BOTTLE-3", "BOTTLE-6")

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 
 from refimpl import bottle
-from refimpl.bottle.appearance import detail_of, mismatches, thumbnail
+from refimpl.bottle.appearance import _ink, detail_of, mismatches, thumbnail
 from refimpl.bottle.closeness import Sample, distances, limits_of
+from refimpl.bottle.decision import look_alikes
 from refimpl.errors import InputError
 from refimpl.imaging.gray import to_gray
 from refimpl.network.metrics import Rate
-from tests.bottle_support import BRANDS, KINDS, SMALL, model_of, photographs
+from tests.bottle_support import BRANDS, KINDS, SMALL, TINY, block, model_of, photographs
 from tests.strategies import refusal, seeds
 from tests.support import assert_example_holds, listing, pins
 
@@ -47,9 +48,10 @@ def test_the_thumbnail_equals_the_listing(seed):
 def test_the_detail_equals_the_listing():
     label = bottle.extract(unseen(KINDS[0])[0]).levels[1].copy()
     label[:40, :40], label[20, 20] = 0, 1e4  # a lone glint, to reach the clamp
+    label[88:, 44:84], label[107:110, 63:66] = 1e3, 0  # and a lone dot
     detail = detail_of(label)
     assert detail.tolist() == listing.detail_of(label.tolist())
-    assert detail.max() == 127
+    assert (detail.min(), detail.max()) == (-127, 127)
 
 
 @pins("ADMIT-2", "ADMIT-3")
@@ -77,6 +79,22 @@ def test_the_choice_of_views_equals_the_listing(seed):
     assert mismatches(detail, np.array(views), 1).max() == pytest.approx(expected, rel=1e-12)
 
 
+@pins("ADMIT-4")
+def test_ink_equals_the_listing():
+    one, other = np.random.default_rng(0).integers(-127, 128, (2, 128, 128), np.int8)
+    expected = listing.ink_difference(one.tolist(), other.tolist())
+    assert np.square(_ink(one) - _ink(other)).sum() == expected
+
+
+@pins("ADMIT-4")
+@pytest.mark.parametrize(("place", "fits"), [(1, True), (3, True), (5, True), (7, False)])
+def test_of_equally_inked_views_the_first_three_are_taken(place, fits):
+    detail = np.ones((128, 128), np.int8)
+    views = np.array([0 * detail, -detail] * 20)
+    views[place] = detail
+    assert (mismatches(detail, views, 1).max() == 0) == fits
+
+
 @pins("ADMIT-5")
 @pytest.mark.parametrize(
     ("down", "across", "fits"),
@@ -93,6 +111,13 @@ def test_how_far_a_patch_may_slide(down, across, fits):
     view = np.pad(np.random.default_rng(0).integers(-99, 99, (64, 64), np.int8), 32)
     errors = mismatches(np.roll(view, (down, across), (0, 1)), view[None])
     assert (errors.shape, errors.max() == 0) == ((19, 13), fits)
+
+
+@pins("ADMIT-5")
+def test_the_slide_can_be_widened():
+    view = np.pad(np.random.default_rng(0).integers(-99, 99, (64, 64), np.int8), 32)
+    sample = Sample(np.ones(1), np.ones(1), np.roll(view, 20, 1))
+    assert not distances(sample, Sample(np.ones((1, 1)), np.ones((1, 1)), view[None]), 20).any()
 
 
 @pins("ADMIT-6")
@@ -147,6 +172,34 @@ def test_a_refusal_says_why():
             bottle.verify(model, label, image)
 
 
+@pins("ADMIT-3", "ADMIT-7")
+def test_a_distance_equal_to_its_limit_is_accepted():
+    model, image = model_of(BRANDS), unseen(BRANDS[0])[2]
+    apart = bottle.classify(model, image).distances
+    result = bottle.classify(replace(model, limits=np.tile(apart, (4, 1))), image)
+    assert (result.verdict.accepted, result.verdict.confidence) == (True, 0.5)
+    assert result.limits.tolist() == apart.tolist()
+    assert np.array_equal(result.appearance.detail, detail_of(result.features.levels[1]))
+
+
+@pins("ADMIT-8")
+def test_look_alikes_are_among_the_four_highest_scores_and_the_first_of_equals():
+    model = bottle.train([block(2, 2)] * 20, [f"{kind:02}" for kind in range(20)], TINY)
+    model = replace(model, limits=np.tile([1.0, 0, 0], (20, 1)))
+    assert look_alikes(model, 3, model.samples[3], np.arange(20) % 2) == [1, 5, 7, 9]
+
+
+@pins("ADMIT-8")
+def test_a_look_alike_that_fits_just_as_well_is_a_refusal():
+    images = [block(x, y) for x in (2, 3, 4) for y in (2, 3)][:5]
+    model = bottle.train(images * 2, "aaaaabbbbb", TINY)
+    result = bottle.classify(model, images[0])
+    other = "b" if result.label == "a" else "a"
+    assert (
+        result.verdict.reason == f"its fine detail fits {other} at least as well as {result.label}"
+    )
+
+
 @pins("ADMIT-8")
 def test_the_wrong_dose_is_refused_even_under_loose_limits():
     model = model_of(DOSES)
@@ -173,6 +226,30 @@ def test_a_kind_with_four_views_is_reported_and_refused():
 def test_look_alikes_are_reported():
     assert bottle.review(model_of(DOSES)).look_alikes == ((KINDS[2].name, KINDS[3].name),)
     assert bottle.review(model_of(BRANDS)).look_alikes == ()
+
+
+@pins("ADMIT-9")
+def test_a_limit_on_detail_above_three_quarters_is_reported():
+    model = bottle.train([block(2, 2), block(4, 2)], "ab", TINY)
+    assert bottle.review(
+        replace(model, limits=np.array([[1, 1, 0.75], [0, 0, 0.76]]))
+    ).unaligned == ("b",)
+
+
+@pins("ADMIT-10")
+def test_only_the_upper_network_answers():
+    model, image, label = model_of(BRANDS), unseen(BRANDS[0])[2], BRANDS[0].name
+    wrong = 99.0 * (np.array(model.labels) != label)
+    lower = tuple(
+        (hidden, replace(output, biases=wrong - 50)) for hidden, output in model.hierarchy.lower
+    )
+    result = bottle.evaluate(
+        replace(model, hierarchy=replace(model.hierarchy, lower=lower)), [image], [label]
+    )
+    assert (result.correct, *result.lower) == (Rate(1, 1), Rate(0, 1), Rate(0, 1))
+    assert (result.confusion, result.misattributed) == ({label: {label: 1}}, Rate(0, 1))
+    with refusal("black.png: no foreground ..."):
+        bottle.evaluate(model, [0 * image], [label], ["black.png"])
 
 
 @pins("ADMIT-10")
