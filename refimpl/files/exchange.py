@@ -67,7 +67,7 @@ def parse_sheet(data: bytes) -> Sheet:
     words = iter(data.split())
     _keyword(words, "stage")
     stage, stamp = _word(words, "the stage's name"), _word(words, "the stamp")
-    cases = {}
+    cases: dict[str, Values] = {}
     for _ in range(_count(words, "the number of cases")):
         with naming(f"after {len(cases)} cases"):
             _keyword(words, "case")
