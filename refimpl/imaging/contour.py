@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from refimpl.arrays import Integers, Mask
+from refimpl.imaging.region import surroundings
 
 # (dx, dy) of the eight neighbours, anticlockwise on the screen, from the east.
 DIRECTIONS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
@@ -24,13 +25,15 @@ class Box(NamedTuple):
 
 def outer_contours(mask: Mask) -> list[Integers]:
     """Each region's outline as rows of (x, y), in the reading order of their first pixels."""
-    return [_points(walk, mask) for walk in _outer_walks(mask)]
+    framed, corner = _framed(mask)
+    return [_points(walk, framed, corner) for walk in _outer_walks(framed)]
 
 
 def longest_contour(mask: Mask) -> Integers | None:
     """The contour with most points, the first of equals, or None in an empty mask (CONTOUR-5)."""
-    walk = max(_outer_walks(mask), key=len, default=None)
-    return None if walk is None else _points(walk, mask)
+    framed, corner = _framed(mask)
+    walk = max(_outer_walks(framed), key=len, default=None)
+    return None if walk is None else _points(walk, framed, corner)
 
 
 def bounding_box(contour: Integers) -> Box:
@@ -46,12 +49,18 @@ def probe_order(arrival: int) -> list[int]:
     return [(first + turn) % 8 for turn in range(8)]
 
 
-def _outer_walks(mask: Mask) -> Iterator[list[int]]:
-    """Contours as offsets into the mask's rows laid end to end, inside a frame of background."""
-    height, width = mask.shape
+def _framed(mask: Mask) -> tuple[Mask, tuple[int, int]]:
+    """The foreground inside a frame of background, and where that frame's corner is in the mask."""
+    rows, columns = surroundings(mask, 0)
+    height, width = mask[rows, columns].shape
     framed = np.zeros((height + 2, width + 2), dtype=np.bool_)
-    framed[1:-1, 1:-1] = mask
-    pitch, pixels = width + 2, framed.tobytes()
+    framed[1:-1, 1:-1] = mask[rows, columns]
+    return framed, (columns.start - 1, rows.start - 1)
+
+
+def _outer_walks(framed: Mask) -> Iterator[list[int]]:
+    """Contours as offsets into the rows laid end to end."""
+    pitch, pixels = framed.shape[1], framed.tobytes()
     walked: set[int] = set()
     for start in _peaks(framed.ravel(), pitch):
         if start not in walked:
@@ -69,7 +78,7 @@ def _peaks(flat: Mask, pitch: int) -> list[int]:
     return peaks
 
 
-@lru_cache
+@lru_cache(maxsize=1024)
 def _probes(pitch: int) -> list[list[tuple[int, int]]]:
     """For each direction of arrival, the (offset, direction) of the neighbours to try in turn."""
     offsets = [dx + dy * pitch for dx, dy in DIRECTIONS]
@@ -93,6 +102,6 @@ def _walk(pixels: bytes, start: int, probes: list[list[tuple[int, int]]]) -> lis
         walk.append(here)
 
 
-def _points(walk: list[int], mask: Mask) -> Integers:
-    y, x = np.divmod(np.array(walk, dtype=np.int64), mask.shape[1] + 2)
-    return np.column_stack([x - 1, y - 1])
+def _points(walk: list[int], framed: Mask, corner: tuple[int, int]) -> Integers:
+    y, x = np.divmod(np.fromiter(walk, np.int64, len(walk)), framed.shape[1])
+    return np.column_stack([x + corner[0], y + corner[1]])

@@ -4,6 +4,7 @@ import numpy as np
 
 from refimpl.arrays import Mask
 from refimpl.errors import require
+from refimpl.imaging.region import surroundings
 
 
 def dilate(mask: Mask, side: int) -> Mask:
@@ -26,27 +27,16 @@ def erode(mask: Mask, side: int) -> Mask:
 
 def opening(mask: Mask, side: int) -> Mask:
     """Removes specks and threads that the square does not fit in (MORPH-4)."""
-    opened, busy = np.zeros_like(mask), _surroundings(mask, side)
+    opened, busy = np.zeros_like(mask), surroundings(mask, side)
     opened[busy] = dilate(erode(mask[busy], side), side)
     return opened
 
 
 def closing(mask: Mask, side: int) -> Mask:
     """Fills holes and cracks that the square does not fit in (MORPH-4)."""
-    closed, busy = np.zeros_like(mask), _surroundings(mask, side)
+    closed, busy = np.zeros_like(mask), surroundings(mask, side)
     closed[busy] = erode(dilate(mask[busy], side), side)
     return closed
-
-
-def _surroundings(mask: Mask, side: int) -> tuple[slice, slice]:
-    """The part of the mask within `side` of its foreground. Nothing beyond can change, or count."""
-
-    def span(occupied: Mask) -> slice:
-        first, last = int(occupied.argmax()), len(occupied) - int(occupied[::-1].argmax())
-        return slice(max(first - side, 0), last + side)
-
-    rows = span(mask.max(axis=1))
-    return rows, span(mask[rows].max(axis=0))
 
 
 def _any_in_run(flat: Mask, length: int, stride: int) -> Mask:

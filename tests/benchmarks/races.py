@@ -68,6 +68,7 @@ def prepare(folder):
     for i in range(1000):
         image = bottles.photograph(kinds[i % 100], i % 57 - 28, i, (640, 480), "test")
         write_image(folder / f"{i:03}.jpg", image)
+        write_image(folder / f"{i:03}.png", image)
 
 
 def networks_of(model):
@@ -154,8 +155,8 @@ def pixels(name, function, folder):
     )
 
 
-def files(folder):
-    names = sorted(folder.glob("*.jpg"))
+def files(pattern, folder):
+    names = sorted(folder.glob(pattern))
 
     def theirs(mapper, winners):
         vectors = mapper(rivals().opencv_file_vectors, names)
@@ -230,7 +231,8 @@ RACES = [
         partial(pixels, "OpenCV + scikit-learn", "opencv_vectors"),
         50,
     ),
-    Race("1,000 JPEG files to labels", 1, files, 1, 5),
+    Race("1,000 JPEG files to labels", 1, partial(files, "*.jpg"), rounds=5),
+    Race("1,000 PNG files to labels", 1, partial(files, "*.png"), rounds=3),
     Race("New process to one label", 4, process),
     Race("One path to 30 features", 10, single_features, 300),
     Race("10,000 paths to features", 4, many_features),

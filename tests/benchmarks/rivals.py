@@ -4,6 +4,8 @@ Where the conforming port is as fast as its libraries allow, it is reused. Elsew
 the quicker call, even one that is a gray level or a rounding away from the spec.
 """
 
+import os
+
 import numpy as np
 
 from tests.peers.port import imaging
@@ -92,6 +94,8 @@ def torch_train(weights, biases, activation, patterns, targets, orders, rate, mo
     import torch
     from torch.nn.functional import binary_cross_entropy_with_logits, linear, mse_loss
 
+    # A small network is quicker on one thread.
+    torch.set_num_threads(os.cpu_count() if weights[0].size > 100_000 else 1)
     w1, w2, b1, b2 = tensors = [torch.tensor(p, requires_grad=True) for p in (*weights, *biases)]
     optimiser = torch.optim.SGD(tensors, lr=rate, momentum=momentum, fused=True)
     patterns, targets = torch.tensor(patterns), torch.tensor(targets)
