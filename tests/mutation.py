@@ -3,6 +3,7 @@
 mutmut makes the mutants, of every kind it has. They are run here, and not by `mutmut run`, which
 starts pytest anew for each one and either hides a mutant behind a cached model or retrains them
 all. Here a package's own spec modules are collected once, and each mutant gets a fork of that.
+Only a failing test is a kill: a mutant that times out or crashes is listed, and counts as alive.
 """
 
 import argparse
@@ -37,7 +38,7 @@ DOCUMENTS = {
     "tabular": (25,),
 }
 OUTCOMES = {0: "survived", 1: "killed", -signal.SIGPROF: "timed out"}
-MEMORY = 4 << 30
+MEMORY = 4 << 30  # bytes for each mutant, since an endless loop may also allocate
 FORK = multiprocessing.get_context("fork")
 
 
@@ -175,7 +176,7 @@ class Runner:
 
     def pytest_runtestloop(self, session):
         global RUNNER
-        RUNNER = self
+        RUNNER = self  # the pool's workers inherit it; it could not be pickled
         assert not session.testsfailed, "the tests cannot be collected"
         assert Path(sys.modules["refimpl"].__file__).is_relative_to(Path.cwd())
         self.survey(session.items)

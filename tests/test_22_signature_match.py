@@ -270,6 +270,19 @@ def test_with_one_label_there_is_no_other_to_be_taken_for():
 
 
 @pins("MATCH-10")
+def test_the_networks_label_is_confirmed_when_it_is_the_nearest():
+    result = signature.classify(trained(), ZI)
+    assert (result.label, result.nearest, result.verdict.accepted) == ("zi", "zi", True)
+
+
+@pins("MATCH-7")
+def test_the_nearest_label_is_the_nearest_in_shape_not_in_rhythm():
+    own, other = outline_of(ZI), outline_of(ZI[::-1])
+    shapes, paces = np.array([other.shape, own.shape]), np.array([own.pace, other.pace])
+    assert compare(own.shape, own.pace, Enrolment(np.arange(2), shapes, paces)).nearest == 1
+
+
+@pins("MATCH-10")
 def test_the_networks_label_is_refused_when_another_is_nearer():
     hidden, output = trained().network
     always_leaf = replace(output, biases=output.biases + np.array([99, -99, -99, -99, -99]))
