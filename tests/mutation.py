@@ -28,7 +28,7 @@ import pytest
 from mutmut.mutation import trampoline
 from mutmut.mutation.file_mutation import mutate_file_contents
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 FLOOR = 0.95
 DOCUMENTS = {
     "imaging": (1, 2, 3, 4, 5, 6),

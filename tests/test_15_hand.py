@@ -118,7 +118,7 @@ def test_the_least_readings_count(kind):
 @pins("HAND-7")
 @pytest.mark.parametrize(("x", "median"), [(0, 3), (2, 5)])
 def test_the_tips_depth_comes_from_within_the_radius(x, median):
-    depth = np.arange(10, 30).reshape(4, 5)
+    depth = np.array([[3, 1, 5, 6, 9], [4, 8, 2, 7, 9], [9] * 5])
     assert fingertip(depth, depth > 0, np.array([[x, 0]]), 1) == (x, 0, median)
 
 
