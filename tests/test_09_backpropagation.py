@@ -75,7 +75,7 @@ def test_divergence_is_an_error():
         )
     with refusal("training diverged in epoch 1: lower the rate"):  # infinity less infinity
         train(LINE, np.ones((4, 1)), np.full((4, 1), 1e10), Schedule(1e300, 0, 1), SplitMix64(0))
-    with refusal("training diverged in its last step: lower the rate"):
+    with refusal("training diverged, and its weights ran away: lower the rate"):
         train(LINE, ONE, 1e10 * ONE, Schedule(1e300, 0, 1), SplitMix64(0))
 
 

@@ -14,7 +14,7 @@ from refimpl.errors import naming, require
 from refimpl.files.atomic import new_folder
 from refimpl.files.folders import composed, labelled_files
 from refimpl.files.images import IMAGE_SUFFIXES, read_image, write_image
-from refimpl.files.models import load_model, save_model
+from refimpl.files.models import load_model, require_replaceable, save_model
 
 
 def define_bottle(parser: ArgumentParser) -> None:
@@ -43,6 +43,7 @@ def synth(options: Namespace) -> int:
 
 def train(options: Namespace) -> int:
     """learn the kinds in a folder"""
+    require_replaceable(options.output)
     settings = common.chosen_settings(options, DEFAULT, bottle.LITERAL)
     images, labels, names = _samples(options.folder)
     with naming(options.folder):
@@ -52,6 +53,7 @@ def train(options: Namespace) -> int:
 
 def add(options: Namespace) -> int:
     """learn more kinds or views, without the old photographs"""
+    require_replaceable(options.output)
     model = load_model(options.model, bottle.Model)
     images, labels, names = _samples(options.folder)
     with naming(options.folder):

@@ -13,7 +13,7 @@ from refimpl.cli.recogniser import Answer, verdict_answer
 from refimpl.errors import InputError, naming, require
 from refimpl.files.atomic import new_folder
 from refimpl.files.folders import composed, labelled_files
-from refimpl.files.models import load_model, save_model
+from refimpl.files.models import load_model, require_replaceable, save_model
 from refimpl.files.trajectories import TRAJECTORY_SUFFIXES, read_trajectory, write_trajectory
 from refimpl.network.acceptance import MIN_SAMPLES
 from refimpl.network.mlp import layer_sizes
@@ -109,6 +109,7 @@ def track(options: Namespace) -> int:
 
 def train(options: Namespace) -> int:
     """Train the network, and enrol the samples."""
+    require_replaceable(options.output)
     settings = common.chosen_settings(options, DEFAULT, LITERAL)
     paths, labels = _read_folder(options.folder)
     if options.reject is not None:
@@ -120,6 +121,7 @@ def train(options: Namespace) -> int:
 
 def add(options: Namespace) -> int:
     """Add labels or samples to a model; its first training files are not needed."""
+    require_replaceable(options.output)
     model = load_model(options.model, Model)
     paths, labels = _read_folder(options.folder)
     return _save(signature.add(model, paths, labels, common.epoch_reporter()), options.output)

@@ -11,7 +11,7 @@ from refimpl import tabular
 from refimpl.cli import common
 from refimpl.errors import naming, require
 from refimpl.files.features import read_examples, read_for_training
-from refimpl.files.models import load_model, save_model
+from refimpl.files.models import load_model, require_replaceable, save_model
 from refimpl.files.numerals import is_number
 from refimpl.network.diagnostics import Diagnosis
 from refimpl.network.mlp import layer_sizes
@@ -58,8 +58,7 @@ def train(options: Namespace) -> int:
     shortcuts = [f"{name}={value}" for name, value in given.items() if value is not None]
     settings = changed(tabular.Settings(), shortcuts + options.set)
     data = read_for_training(options.table, options.target, options.classes, options.ignore)
-    same = options.output.exists() and options.output.samefile(options.table)
-    require(not same, f"{options.output}: the model would replace the table")
+    require_replaceable(options.output)
     with naming(options.table):
         model = tabular.train(
             data.rows, data.targets, data.inputs, settings, options.seed, common.epoch_reporter()

@@ -30,6 +30,7 @@ AnyModel = TypeVar("AnyModel", bound=Stored)
 
 def save_model(path: Path | str, model: Stored) -> None:
     """Write `model` atomically. The same model always gives the same bytes."""
+    require_replaceable(path)
     leaves = flatten(model)
     arrays = {name: leaf for name, leaf in leaves.items() if isinstance(leaf, np.ndarray)}
     values = {name: leaf for name, leaf in leaves.items() if name not in arrays}
@@ -39,6 +40,16 @@ def save_model(path: Path | str, model: Stored) -> None:
         for name, array in arrays.items():
             archive.writestr(_entry(f"{name}.npy"), encode_array(array))
         _require_size(archive)
+
+
+def require_replaceable(path: Path | str) -> None:
+    """A model may take the place of a model, but not of a photograph or table named by mistake."""
+    with naming(path):
+        require(not Path(path).is_dir(), "is a folder; name a file for the model")
+        if Path(path).is_file() and Path(path).stat().st_size:
+            with Path(path).open("rb") as file:
+                is_model = _HEADER.encode() in file.read(64)  # the name of the first member
+            require(is_model, "exists and is not a model; name another file, or remove it")
 
 
 def load_model(path: Path | str, *classes: type[AnyModel]) -> AnyModel:

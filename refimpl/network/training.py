@@ -83,8 +83,8 @@ def train(
             if schedule.ends(errors):
                 break
         trained = tuple(layer.layer() for layer in layers)
-    finite = all(np.isfinite(each.weights).all() for each in trained)
-    require(finite, "training diverged in its last step: lower the rate")
+    bounded = all(np.abs(each.weights).max() < DIVERGED for each in trained)
+    require(bounded, "training diverged, and its weights ran away: lower the rate")
     return Training(trained, np.array(errors))
 
 

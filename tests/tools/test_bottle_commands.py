@@ -178,3 +178,18 @@ def test_training_warns_of_views_too_far_apart(tmp_path):
             write_image(tmp_path / "in" / f"{step}" / f"{i}.png", shot(kind, step * (i - 2), i))
     result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz", *SMALL)
     assert result.err.endswith("at most 15 degrees apart: 30\n")
+
+
+def test_a_model_never_replaces_a_photograph_or_a_folder(data, photograph):
+    before = photograph.read_bytes()
+    for output, cause in [(photograph, "exists and is not a model"), (data, "is a folder")]:
+        result = run("bottle", "train", data / "train", "-o", output)
+        assert (result.status, result.err.count("\n")) == (2, 1)
+        assert f"{output}: {cause}" in result.err
+    assert photograph.read_bytes() == before
+
+
+def test_training_that_diverges_gives_no_model(data, tmp_path):
+    model = tmp_path / "m.npz"
+    result = run("bottle", "train", data / "test", "-o", model, *SMALL, "--set", "rate=1e9")
+    assert (result.status, "diverged" in result.err, model.exists()) == (2, True, False)

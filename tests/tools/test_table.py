@@ -103,7 +103,7 @@ def test_labels_stay_text_in_a_spreadsheet():
         (XOR, ["--hidden", "3,0"], "at least one unit"),
         (XOR, ["--hidden", "99999,99999"], "past the limit"),
         (XOR, ["--set", "rate=50"], "diverged"),
-        (XOR, ["-o", "t.csv"], "would replace the table"),
+        (XOR, ["-o", "t.csv"], "exists and is not a model"),
     ],
 )
 def test_bad_input_is_one_line_and_no_model(tmp_path, text, options, cause):
