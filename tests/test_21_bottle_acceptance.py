@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 
 from refimpl import bottle
-from refimpl.bottle.appearance import _ink, detail_of, mismatches, thumbnail
+from refimpl.bottle.appearance import _ink, appearance_of, detail_of, mismatches, thumbnail
 from refimpl.bottle.closeness import Sample, distances, limits_of
 from refimpl.bottle.decision import look_alikes
 from refimpl.errors import InputError
 from refimpl.imaging.gray import to_gray
+from refimpl.imaging.resample import resize
 from refimpl.network.metrics import Rate
 from tests.bottle_support import BRANDS, KINDS, SMALL, TINY, block, model_of, photographs
 from tests.strategies import refusal, seeds
@@ -52,6 +53,13 @@ def test_the_detail_equals_the_listing():
     detail = detail_of(label)
     assert detail.tolist() == listing.detail_of(label.tolist())
     assert (detail.min(), detail.max()) == (-127, 127)
+
+
+@pins("ADMIT-3")
+def test_the_detail_comes_from_the_whole_label_however_small():
+    features = bottle.extract(block(2, 2), TINY)
+    detail = appearance_of(block(2, 2), features).detail
+    assert np.array_equal(detail, detail_of(resize(features.levels[0], 128)))
 
 
 @pins("ADMIT-2", "ADMIT-3")
