@@ -154,6 +154,14 @@ def test_the_trial_equals_the_listing(seed, goal):
 
 
 @pins("TABLE-6")
+def test_the_trials_rounds_double_up_to_the_ceiling():
+    network, rounds = initial_network([1, 1], "bipolar", "linear", SplitMix64(0)), {}
+    examples, plan = examples_for(network, 5, 0), Schedule(0.01, 0, 32)
+    schedule.best_epochs(network, *examples, plan, SplitMix64(0), rounds.__setitem__)
+    assert list(rounds) == [8, 16, 32]
+
+
+@pins("TABLE-6")
 def test_the_trial_keeps_noise_from_being_learnt():
     def error(seed, epochs):
         random = np.random.default_rng(seed)
