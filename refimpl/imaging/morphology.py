@@ -8,21 +8,13 @@ from refimpl.imaging.region import surroundings
 
 
 def dilate(mask: Mask, side: int) -> Mask:
-    """Foreground wherever the square around a pixel holds any foreground (MORPH-2, MORPH-3)."""
-    require(side > 0 and side % 2, f"the square's side must be odd and positive, not {side}")
-    height, width = mask.shape
-    reach = side // 2
-    framed = np.zeros((height + side, width + side - 1), dtype=np.bool_)
-    framed[reach : reach + height, reach : reach + width] = mask
-    pitch = framed.shape[1]
-    across = _any_in_run(framed.ravel(), side, 1)
-    down = _any_in_run(across, side, pitch)
-    return down[: height * pitch].reshape(height, pitch)[:, :width]
+    """Foreground wherever the square around a pixel holds any foreground (MORPH-2)."""
+    return _over_squares(np.logical_or, mask, side)
 
 
 def erode(mask: Mask, side: int) -> Mask:
-    """Foreground only where the square holds no background; outside the image is none."""
-    return ~dilate(~mask, side)
+    """Foreground only where the square around a pixel holds nothing else (MORPH-2)."""
+    return _over_squares(np.logical_and, mask, side)
 
 
 def opening(mask: Mask, side: int) -> Mask:
@@ -39,11 +31,22 @@ def closing(mask: Mask, side: int) -> Mask:
     return closed
 
 
-def _any_in_run(flat: Mask, length: int, stride: int) -> Mask:
-    """Whether any of `length` pixels, `stride` apart, is set. Each pass doubles the run."""
+def _over_squares(combine: np.ufunc, mask: Mask, side: int) -> Mask:
+    """Combine each square, inside a frame of the value that changes nothing (MORPH-3)."""
+    require(side > 0 and side % 2, f"the square's side must be odd and positive, not {side}")
+    (height, width), reach = mask.shape, side // 2
+    framed = np.full((height + side, pitch := width + side - 1), combine.identity)
+    framed[reach : reach + height, reach : reach + width] = mask
+    across = _over_runs(combine, framed.ravel(), side, 1)
+    down = _over_runs(combine, across, side, pitch)
+    return down[: height * pitch].reshape(height, pitch)[:, :width]
+
+
+def _over_runs(combine: np.ufunc, flat: Mask, length: int, stride: int) -> Mask:
+    """Combine each run of `length` pixels, `stride` apart. Each pass doubles the run."""
     covered = 1
     while covered < length:
         more = min(covered, length - covered)
-        flat = flat[: -more * stride] | flat[more * stride :]
+        flat = combine(flat[: -more * stride], flat[more * stride :])
         covered += more
     return flat

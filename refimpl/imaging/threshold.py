@@ -42,8 +42,9 @@ def backdrop(gray: Pixels) -> tuple[Levels, Levels]:
     """The plane `across[x] + down[y]` that the frame's border lies on (THRESHOLD-4)."""
     rows, columns = _border(gray)
     across, down = _ramp(rows), _ramp(columns)
-    level = _ranked(2, rows - across - down[[0, -1], None], columns - down - across[[0, -1], None])
-    return across + level, down
+    rows[1] -= down[-1]
+    columns[1] -= across[-1]
+    return across + _ranked(2, rows - across, columns - down), down
 
 
 def grain(gray: Pixels) -> int:
@@ -80,5 +81,6 @@ def _ramp(edges: Levels) -> Levels:
 
 def _ranked(quarters: int, *parts: Levels) -> int:
     """The value so many quarters of the way up the sorted parts; 0 if there are none."""
-    values = np.sort(np.concatenate(parts, axis=None))
+    values = np.concatenate(parts, axis=None)
+    values.sort()
     return int(values[len(values) * quarters // 4]) if len(values) else 0

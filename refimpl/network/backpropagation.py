@@ -19,7 +19,7 @@ class Weights:
 
     def multiply(self, x: Floats) -> Floats:
         """The units' weighted sums."""
-        z: Floats = x.dot(self.w.T) + self.b
+        z: Floats = self.w.dot(x) + self.b
         return z
 
     def multiply_back(self, delta: Floats) -> Floats:

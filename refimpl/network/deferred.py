@@ -48,9 +48,9 @@ class DeferredWeights(Weights):
         self.xs = np.ones((self.tail + BLOCK, self.w.shape[1]))
         self.deltas = np.zeros((self.tail + BLOCK, self.w.shape[0]))
         self.whole = rate / (1 - momentum)
-        # shares[n, k]: how much of update k the matrix lacks once there are n rows (DEFER-2)
+        # shares[n, k]: how much of update k < n the matrix lacks once there are n rows (DEFER-2)
         n, k = np.ogrid[: self.tail + BLOCK + 1, : self.tail + BLOCK]
-        self.shares = self.whole * ((k >= self.tail) - momentum ** np.maximum(n - k, 0)) * (k < n)
+        self.shares = self.whole * ((k >= self.tail) - momentum ** np.maximum(n - k, 0))
 
     def multiply(self, x: Floats) -> Floats:
         if self.rows == len(self.xs):
@@ -87,6 +87,13 @@ class DeferredWeights(Weights):
 class ForeseeingWeights(DeferredWeights):
     """A first layer. It knows a block's inputs beforehand, and multiplies them all at once."""
 
+    def __init__(self, layer: Layer, rate: float, momentum: float) -> None:
+        super().__init__(layer, rate, momentum)
+        self.sums, self.echoes = np.empty((BLOCK, len(self.w))), np.empty((BLOCK, BLOCK))
+        deltas = self.deltas[self.tail :]
+        # What pattern t of any block reads. Slicing it anew would cost a small layer a third more.
+        self.terms = [(self.sums[t], self.echoes[t, :t], deltas[:t]) for t in range(BLOCK)]
+
     def foresee(self, patterns: Floats, order: Integers) -> None:
         self.blocks = (patterns[order[i : i + BLOCK]] for i in range(0, len(order), BLOCK))
         self.end = self.rows
@@ -94,16 +101,17 @@ class ForeseeingWeights(DeferredWeights):
     def multiply(self, x: Floats) -> Floats:
         if self.rows == self.end:
             self.begin(next(self.blocks))
-        t = self.rows - self.tail
-        z: Floats = self.sums[t] + self.echoes[t, :t].dot(self.deltas[self.tail : self.rows])
+        sums, echoes, deltas = self.terms[self.rows - self.tail]
+        z: Floats = sums + echoes.dot(deltas)
         return z
 
     def begin(self, block: Floats) -> None:
         """All of each pattern's sums but what the block's own deltas will add (DEFER-4)."""
         self.settle()
-        tail, end = self.tail, self.tail + len(block)
+        count, tail = len(block), self.tail
+        self.end = end = tail + count
         self.xs[tail:end, :-1] = block
         xs = self.xs[tail:end]
         echoes = self.shares[tail:end, :end] * (xs @ self.xs[:end].T)
-        self.sums = xs @ self.w.T + echoes[:, :tail] @ self.deltas[:tail]
-        self.echoes, self.end = echoes[:, tail:], end
+        self.sums[:count] = xs @ self.w.T + echoes[:, :tail] @ self.deltas[:tail]
+        self.echoes[:count, :count] = echoes[:, tail:]

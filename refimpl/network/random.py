@@ -38,8 +38,8 @@ class SplitMix64:
     def permutation(self, count: int) -> Integers:
         """0 to count - 1, shuffled from the last place down (RANDOM-3)."""
         order = list(range(count))
-        places = range(count - 1, 0, -1)
-        for i, draw in zip(places, self.integers(len(places)).tolist(), strict=True):
-            j = draw % (i + 1)
+        places = np.arange(1, count, dtype=np.uint64)[::-1]
+        others = self.integers(len(places)) % (places + 1)
+        for i, j in zip(places.tolist(), others.tolist(), strict=True):
             order[i], order[j] = order[j], order[i]
         return np.array(order, dtype=np.int64)

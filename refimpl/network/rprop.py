@@ -19,6 +19,9 @@ class RpropWeights(Weights):
         self.strides = np.full((units, inputs + 1), float(first_stride))
         self.last_signs = np.zeros((units, inputs + 1))
 
+    def multiply(self, x: Floats) -> Floats:
+        return x @ self.w.T + self.b
+
     def add_update(self, delta: Floats, x: Floats) -> None:
         """Stride further while downhill keeps its direction; on a turn, shorten it and wait."""
         signs = np.sign(np.column_stack([delta.T @ x, delta.sum(axis=0)]))

@@ -251,7 +251,7 @@ def _decimation(found: Features) -> Stage:
         [tag("div.row.many", halves), pointers],
         [],
         "DECIMATE-3 DECIMATE-4 DECIMATE-5 INTERP-1 INTERP-3",
-        [resample.interpolate, decimation.halvings, decimation.decimate, decimation.to_vector],
+        [resample.blend, decimation.halvings, decimation.decimate, decimation.to_vector],
     )
 
 

@@ -81,7 +81,7 @@ def _resampling(measured: Measurement) -> Stage:
             + number(points[k, 0]),
         ],
         "PATH-1 PATH-2 PATH-3 INTERP-1 INTERP-4",
-        [resample.interpolate, resample.aligned_ends, resample.neighbours],
+        [resample.blend, resample.aligned_ends, resample.neighbours],
     )
 
 

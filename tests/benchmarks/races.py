@@ -16,7 +16,7 @@ from refimpl.files.images import read_image, write_image
 from refimpl.files.models import load_model, save_model
 from refimpl.network.mlp import initial_network
 from refimpl.network.random import SplitMix64
-from refimpl.network.training import Schedule, class_targets, train
+from refimpl.network.training import class_targets, train
 from refimpl.synthetic import bottles, depth, signatures
 
 SEED = 41
@@ -124,7 +124,7 @@ def signature_training(_):
     features = signature.features(data.paths, 1.0)
     patterns = (features - features.mean(0)) / (features.std(0) + 1e-9)
     owners = np.unique(data.labels, return_inverse=True)[1]
-    sides = training("bipolar", [(patterns, owners, 9, Schedule(0.1, 0, 10))])
+    sides = training("bipolar", [(patterns, owners, 9, signature.Settings().schedule())])
     # It has no bipolar output or squared error for classes, so its weights cannot be compared.
     sides["scikit-learn*"] = sides.pop("scikit-learn")
     return sides
@@ -218,7 +218,7 @@ def fingertips(_):
 
 RACES = [
     Race("Train the four bottle networks, a pattern", 8, bottle_training, 1300 * EPOCHS, 3),
-    Race("Train the 30-9-5 network, a pattern", 5, signature_training, 3000),
+    Race("Train the 30-9-5 network, a pattern", 5, signature_training, 300 * 100, 5),
     Race(
         "640x480 pixels to label",
         8,

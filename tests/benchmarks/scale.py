@@ -87,7 +87,7 @@ def bottle_rows():
     measure("bottle", "synth", "more", "--kinds", 1, "--seed", 1)
     row(
         "`bottle add` one kind, kinds",
-        kinds[:1],
+        kinds[:1],  # it trains again, so ten times is the row above
         lambda n: ["bottle", "add", f"b{n}.npz", "more/train", "-o", "m.npz"],
     )
     row(
