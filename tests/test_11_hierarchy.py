@@ -9,6 +9,7 @@ from refimpl.network.hierarchy import (
     hidden_units,
     respond,
     train_hierarchy,
+    votes,
 )
 from refimpl.network.mlp import initial_network
 from refimpl.network.random import SplitMix64
@@ -40,7 +41,7 @@ def test_equals_the_listing(inputs, seed):
     np.testing.assert_allclose(response.scores, listing.hierarchy_scores(lower, upper, vectors))
     np.testing.assert_allclose(response.upper_hidden, listing.forward(upper, response.joined)[0])
     assert response.scores.argmax() == listing.winner(response.scores)
-    last = [response.hidden[-1], response.votes[-1]]
+    last = [response.hidden[-1], votes(hierarchy, response)[-1]]
     for ours, expected in zip(last, listing.forward(lower[-1], vectors[-1]), strict=True):
         np.testing.assert_allclose(ours, expected)
 

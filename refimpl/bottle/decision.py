@@ -12,7 +12,7 @@ from refimpl.bottle.model import Model
 from refimpl.bottle.recognition import recognise
 from refimpl.errors import require
 from refimpl.network.acceptance import MIN_SAMPLES, Verdict, confidence
-from refimpl.network.hierarchy import Response
+from refimpl.network.hierarchy import Response, votes
 
 RIVALS = 4
 
@@ -21,12 +21,14 @@ RIVALS = 4
 class Classification:
     """Every value between the pixels and the decision. `label` is the paper's answer.
 
+    `votes` are the lower networks' outputs.
     `distances` and `limits`, one for each of MEASURES, and `verdict` concern the claimed kind,
     which is `label` unless another was claimed.
     """
 
     features: Features
     response: Response
+    votes: tuple[Floats, ...]
     label: str
     appearance: Appearance
     distances: Floats
@@ -51,8 +53,9 @@ def classify(model: Model, image: Pixels, claim: str | None = None) -> Classific
     objection = _objection(model, kind, sample, named.response.scores, apart)
     reason = objection or "the hidden layer, colour and fine detail match the enrolled views"
     verdict = Verdict(not objection, float(min(map(confidence, apart, limits))), reason)
+    lower = votes(model.hierarchy, named.response)
     return Classification(
-        named.features, named.response, named.label, appearance, apart, limits, verdict
+        named.features, named.response, lower, named.label, appearance, apart, limits, verdict
     )
 
 

@@ -108,7 +108,7 @@ def review(model: Model) -> Review:
 def _trial(model: Model, image: Pixels, truth: str, name: str) -> _Trial:
     with naming(name):
         result = classify(model, image)
-    answers = [model.labels[each.argmax()] for each in (*result.response.votes, result.scores)]
+    answers = [model.labels[each.argmax()] for each in (*result.votes, result.scores)]
     mistaken = truth in model.labels and truth != result.label
     own = classify(model, image, truth) if mistaken else result
     return _Trial(str(truth), answers, result.verdict, own.verdict)

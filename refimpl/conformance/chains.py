@@ -48,7 +48,7 @@ def bottle_chain(model: bottle.Model, trace: Values) -> Iterator[Link]:
         yield Link("decimate", {"label": label}, {"image": image}, {"size": size})
         yield Link("vector", {"image": image}, {"vector": vectors[k]})
     for k, network in enumerate(hierarchy.lower):
-        yield from _layers(network, [vectors[k], f"response.hidden.{k}", f"response.votes.{k}"])
+        yield from _layers(network, [vectors[k], f"response.hidden.{k}", f"votes.{k}"])
     networks = (*hierarchy.lower, hierarchy.upper)
     whole = {"shapes": list(map(layer_sizes, networks)), **parameters(sum(networks, ()))}
     yield Link("hierarchy", {"vectors": " ".join(vectors)}, {"joined": "response.joined"}, whole)

@@ -13,7 +13,7 @@ from refimpl.bottle.training import train_network
 from refimpl.experiments.bottle_counts import count_sections
 from refimpl.experiments.results import Section
 from refimpl.imaging.decimation import to_vector
-from refimpl.network.hierarchy import respond
+from refimpl.network.hierarchy import respond, votes
 from refimpl.network.metrics import Rate, confusion
 from refimpl.network.mlp import forward, layer_sizes
 from refimpl.network.random import SplitMix64
@@ -116,7 +116,7 @@ def _run(kinds: tuple[Kind, ...], seed: int, settings: Settings) -> Run:
     response = respond(model.hierarchy, list(map(np.array, zip(*vectors, strict=True))))
     answers = tuple(
         tuple(model.labels[winner] for winner in outputs.argmax(axis=1))
-        for outputs in (*response.votes, response.scores)
+        for outputs in (*votes(model.hierarchy, response), response.scores)
     )
     return Run(kinds, model, truths, angles, answers)
 

@@ -20,10 +20,9 @@ class Hierarchy:
 
 @dataclass(frozen=True)
 class Response:
-    """What every layer puts out. `votes` are the lower networks' outputs, which decide nothing."""
+    """What each layer on the way to the scores puts out."""
 
     hidden: tuple[Floats, ...]
-    votes: tuple[Floats, ...]
     joined: Floats
     upper_hidden: Floats
     scores: Floats
@@ -31,16 +30,27 @@ class Response:
 
 def respond(hierarchy: Hierarchy, vectors: Sequence[Floats]) -> Response:
     """Pass a vector, or rows of them, through each lower network and on up (STACK-1)."""
-    hidden, votes = zip(*map(forward, hierarchy.lower, vectors), strict=True)
+    hidden = tuple(map(hidden_outputs, hierarchy.lower, vectors))
     joined = np.concatenate(hidden, axis=-1)
     upper_hidden, scores = forward(hierarchy.upper, joined)
-    return Response(hidden, votes, joined, upper_hidden, scores)
+    return Response(hidden, joined, upper_hidden, scores)
+
+
+def hidden_outputs(network: Network, x: Floats) -> Floats:
+    """All that the upper network hears of a lower one (STACK-1)."""
+    return forward(network[:1], x)[0]
+
+
+def votes(hierarchy: Hierarchy, response: Response) -> tuple[Floats, ...]:
+    """The lower networks' own outputs, which decide nothing."""
+    output_layers = (network[1:] for network in hierarchy.lower)
+    return tuple(outputs[0] for outputs in map(forward, output_layers, response.hidden))
 
 
 def train_hierarchy(vectors: Sequence[Floats], fit: Callable[[Floats, bool], Network]) -> Hierarchy:
     """The lower networks in turn, then the upper, each by `fit(patterns, is_upper)` (STACK-4)."""
     lower = tuple(fit(patterns, False) for patterns in vectors)
-    hidden = [outputs[0] for outputs in map(forward, lower, vectors)]
+    hidden = list(map(hidden_outputs, lower, vectors))
     return Hierarchy(lower, fit(np.concatenate(hidden, axis=-1), True))
 
 

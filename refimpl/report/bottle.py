@@ -99,7 +99,7 @@ def _votes(model: Model, result: Classification) -> Stage:
     response, upper, winner = result.response, model.hierarchy.upper, int(result.scores.argmax())
     columns = {
         f"lower {n}: {size} × {size}": votes
-        for n, (size, votes) in enumerate(zip(model.settings.sizes, response.votes, strict=True), 1)
+        for n, (size, votes) in enumerate(zip(model.settings.sizes, result.votes, strict=True), 1)
     }
     joined = " + ".join(str(len(each)) for each in response.hidden)
     name = f"the upper network ({'-'.join(map(str, layer_sizes(upper)))})"
