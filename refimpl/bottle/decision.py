@@ -49,11 +49,8 @@ def classify(model: Model, image: Pixels, claim: str | None = None) -> Classific
     sample = Sample.of(named.response.joined, appearance)
 
     kind = model.labels.index(named.label if claim is None else claim)
-    apart, limits = distances(sample, model.views_of(kind)), model.limits[kind]
-    objection = _objection(model, kind, sample, named.response.scores, apart)
-    reason = objection or "the hidden layer, colour and fine detail match the enrolled views"
-    verdict = Verdict(not objection, float(min(map(confidence, apart, limits))), reason)
-    lower = votes(model.hierarchy, named.response)
+    apart, verdict = judge(model, kind, sample, named.response.scores)
+    lower, limits = votes(model.hierarchy, named.response), model.limits[kind]
     return Classification(
         named.features, named.response, lower, named.label, appearance, apart, limits, verdict
     )
@@ -63,6 +60,15 @@ def verify(model: Model, label: str, image: Pixels) -> Verdict:
     """Whether a photograph shows the kind enrolled under `label` (ADMIT-7)."""
     require(label is not None, "verification needs a label")
     return classify(model, image, label).verdict
+
+
+def judge(model: Model, kind: int, sample: Sample, scores: Floats) -> tuple[Floats, Verdict]:
+    """The distances from label number `kind`, and the verdict on that claim (ADMIT-7)."""
+    apart = distances(sample, model.views_of(kind))
+    objection = _objection(model, kind, sample, scores, apart)
+    reason = objection or "the hidden layer, colour and fine detail match the enrolled views"
+    sure = float(min(map(confidence, apart, model.limits[kind])))
+    return apart, Verdict(not objection, sure, reason)
 
 
 def look_alikes(model: Model, kind: int, sample: Sample, scores: Floats) -> list[int]:

@@ -1,7 +1,7 @@
 """What a model keeps of its training photographs."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +57,14 @@ class Enrolment:
             looks = Appearance(self.appearance.colour[row], self.appearance.detail[row])
             vectors = tuple(rows[row] for rows in self.vectors)
             yield View(self.labels[owner], self.names[row], self.digests[row], vectors, looks)
+
+
+def named(
+    images: Iterable[Pixels], labels: Sequence[str], names: Sequence[str] | None
+) -> Iterator[tuple[Pixels, str, str]]:
+    """Each image with its label and its name for messages, which by default is its place."""
+    names = [f"image {place}" for place in range(len(labels))] if names is None else names
+    return zip(images, labels, names, strict=True)
 
 
 def view_of(image: Pixels, label: str, name: str, settings: Settings) -> View:

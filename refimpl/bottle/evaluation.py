@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from refimpl.arrays import Pixels
-from refimpl.bottle.decision import classify, look_alikes
+from refimpl.bottle.closeness import Sample
+from refimpl.bottle.decision import classify, judge, look_alikes
+from refimpl.bottle.enrolment import named
 from refimpl.bottle.model import Model
 from refimpl.errors import naming
 from refimpl.network.acceptance import MIN_SAMPLES, ErrorRates, Verdict, error_rates
-from refimpl.network.hierarchy import respond
-from refimpl.network.metrics import Rate, confusion
+from refimpl.network.metrics import Rate, confusion, rate_of
+from refimpl.network.mlp import forward
 
 CHANGED_DIGIT = 0.75  # about the distance in fine detail that one other digit makes
 
@@ -68,14 +70,12 @@ def evaluate(
     names: Sequence[str] | None = None,
 ) -> Evaluation:
     """Classify and verify each photograph. `names` are what messages call them."""
-    names = [f"image {place}" for place in range(len(labels))] if names is None else names
-    trials = [_trial(model, *each) for each in zip(images, labels, names, strict=True)]
+    trials = [_trial(model, *each) for each in named(images, labels, names)]
     known = [each for each in trials if each.truth in model.labels]
     *lower, upper = (
-        Rate(sum(each.answers[network] == each.truth for each in known), len(known))
+        rate_of([each.answers[network] == each.truth for each in known])
         for network in range(len(model.errors))
     )
-    wrong = [each.verdict for each in known if each.answers[-1] != each.truth]
     return Evaluation(
         correct=upper,
         lower=tuple(lower),
@@ -84,14 +84,14 @@ def evaluate(
             [each.own_verdict for each in known],
             [each.verdict for each in trials if each.truth not in model.labels],
         ),
-        misattributed=Rate(sum(map(bool, wrong)), len(known)),
+        misattributed=rate_of([each.verdict and each.answers[-1] != each.truth for each in known]),
     )
 
 
 def review(model: Model) -> Review:
     """Put the enrolled views back through the model."""
     enrolment, labels = model.enrolment, model.labels
-    scores = respond(model.hierarchy, enrolment.vectors).scores
+    scores = forward(model.hierarchy.upper, model.hidden)[-1]
     misfits, pairs = [], set()
     for row, (owner, answer) in enumerate(
         zip(enrolment.owners, scores.argmax(axis=1), strict=True)
@@ -109,6 +109,8 @@ def _trial(model: Model, image: Pixels, truth: str, name: str) -> _Trial:
     with naming(name):
         result = classify(model, image)
     answers = [model.labels[each.argmax()] for each in (*result.votes, result.scores)]
-    mistaken = truth in model.labels and truth != result.label
-    own = classify(model, image, truth) if mistaken else result
-    return _Trial(str(truth), answers, result.verdict, own.verdict)
+    own = result.verdict
+    if truth in model.labels and truth != result.label:
+        sample = Sample.of(result.response.joined, result.appearance)
+        _, own = judge(model, model.labels.index(truth), sample, result.scores)
+    return _Trial(str(truth), answers, result.verdict, own)

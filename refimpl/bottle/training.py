@@ -11,7 +11,7 @@ import numpy as np
 from refimpl.arrays import Floats, Integers, Pixels
 from refimpl.bottle.appearance import SIDE, THUMBNAIL
 from refimpl.bottle.closeness import Sample, limits_of
-from refimpl.bottle.enrolment import Enrolment, View, enrol, view_of
+from refimpl.bottle.enrolment import Enrolment, View, enrol, named, view_of
 from refimpl.bottle.model import Model
 from refimpl.bottle.settings import DEFAULT, Settings
 from refimpl.errors import require
@@ -109,5 +109,4 @@ def _views(
     images: Iterable[Pixels], labels: Sequence[str], names: Sequence[str] | None, settings: Settings
 ) -> list[View]:
     require(len(labels), "there are no photographs to learn")
-    names = [f"image {place}" for place in range(len(labels))] if names is None else names
-    return [view_of(*each, settings) for each in zip(images, labels, names, strict=True)]
+    return [view_of(*each, settings) for each in named(images, labels, names)]

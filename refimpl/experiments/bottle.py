@@ -14,7 +14,7 @@ from refimpl.experiments.bottle_counts import count_sections
 from refimpl.experiments.results import Section
 from refimpl.imaging.decimation import to_vector
 from refimpl.network.hierarchy import respond, votes
-from refimpl.network.metrics import Rate, confusion
+from refimpl.network.metrics import Rate, confusion, rate_of
 from refimpl.network.mlp import forward, layer_sizes
 from refimpl.network.random import SplitMix64
 from refimpl.synthetic.bottles import (
@@ -46,7 +46,7 @@ class Run:
         """A network's right answers, on the test photographs whose (label, angle) is `among`."""
         trials = zip(self.truths, self.angles, self.answers[network], strict=True)
         right = [a == truth for truth, angle, a in trials if not among or among(truth, angle)]
-        return Rate(sum(right), len(right))
+        return rate_of(right)
 
     def by_angle(self, network: int = -1) -> dict[float, Rate]:
         """A network's right answers at each angle of the test."""
@@ -139,7 +139,7 @@ def _baseline(kinds: Sequence[Kind], seed: int, settings: Settings) -> Rate:
     right = [
         forward(network, x)[-1].argmax() == owner for x, owner in zip(patterns, owners, strict=True)
     ]
-    return Rate(int(sum(right)), len(right))
+    return rate_of(right)
 
 
 def _names(run: Run) -> list[str]:
@@ -192,7 +192,7 @@ def _families(run: Run) -> Section:
         "What the hierarchy can and cannot read",
         ("with dose families", "ours"),
         (
-            ("right brand", str(Rate(sum(same), len(same)))),
+            ("right brand", str(rate_of(same))),
             (
                 "right kind, brands of one dose",
                 str(run.rate(among=lambda a, _: doses[brand[a]] == 1)),

@@ -10,11 +10,10 @@ from refimpl import signature
 from refimpl.arrays import Floats
 from refimpl.experiments.results import Section
 from refimpl.network.acceptance import Verdict, error_rates
-from refimpl.network.metrics import Rate
+from refimpl.network.metrics import Rate, rate_of
 from refimpl.network.mlp import Network, forward
 from refimpl.network.random import SplitMix64
 from refimpl.signature import LITERAL, Evaluation, Model, Settings
-from refimpl.signature.evaluation import rate_of
 from refimpl.signature.measurement import features_of
 from refimpl.signature.model import fit_scaling, train_network
 from refimpl.signature.settings import DEFAULT, SCRIBBLE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from refimpl.network.metrics import Rate, equal_error_rate
+from refimpl.network.metrics import Rate, equal_error_rate, rate_of
 
 MIN_SAMPLES = 5
 
@@ -42,7 +42,7 @@ def error_rates(genuine: Sequence[Verdict], impostor: Sequence[Verdict]) -> Erro
     """FAR, FRR and the equal error rate of verdicts on true and on false claims (METRIC-4)."""
     true, false = ([each.confidence for each in side] for side in (genuine, impostor))
     return ErrorRates(
-        far=Rate(sum(map(bool, impostor)), len(impostor)),
-        frr=Rate(len(genuine) - sum(map(bool, genuine)), len(genuine)),
+        far=rate_of(impostor),
+        frr=rate_of([not each for each in genuine]),
         eer=equal_error_rate(true, false) if true and false else None,
     )

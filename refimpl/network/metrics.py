@@ -36,6 +36,11 @@ class Rate:
         return f"{self.count}/{self.total} = {self.value:.1%} ({100 * low:.1f}-{100 * high:.1f})"
 
 
+def rate_of(events: Sequence[object]) -> Rate:
+    """How many of the events are true."""
+    return Rate(sum(map(bool, events)), len(events))
+
+
 def confusion(true: Sequence[str], predicted: Sequence[str]) -> dict[str, dict[str, int]]:
     """`result[true label][predicted label]` is a count; zeros are left out (METRIC-1)."""
     table: dict[str, dict[str, int]] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from refimpl.network.acceptance import ErrorRates, Verdict, error_rates
-from refimpl.network.metrics import Rate, confusion
+from refimpl.network.metrics import Rate, confusion, rate_of
 from refimpl.signature.decision import classify, judge
 from refimpl.signature.model import Model, checked_paths
 
@@ -87,8 +87,3 @@ def _trial(model: Model, path: ArrayLike, truth: str) -> _Trial:
         verdicts.values(), key=lambda each: (each.accepted, each.confidence), default=nobody
     )
     return _Trial(str(truth), result.label, result.nearest, own, other)
-
-
-def rate_of(events: Sequence[object]) -> Rate:
-    """How many of the events are true."""
-    return Rate(sum(map(bool, events)), len(events))
