@@ -132,8 +132,10 @@ def _transparent_colour(image: ImageFile.ImageFile) -> NDArray[Any] | None:
     if image.format != "PNG" or image.mode in ("1", "P") or "transparency" not in image.info:
         return None
     key, packing = np.array(image.info["transparency"]), str(image.tile[0][3])
-    stretch = {"L;2": 85, "L;4": 17}.get(packing, 1)
-    return np.asarray(key >> 8 if packing == "RGB;16B" else key * stretch)
+    if packing == "RGB;16B":
+        return np.asarray(key >> 8)
+    step = {"L;2": 85, "L;4": 17}.get(packing, 1)
+    return np.where(key < step, key * step, key)  # a key that Pillow has scaled is whole steps
 
 
 def _on_backdrop(pixels: Pixels, alpha: Pixels) -> Pixels:
