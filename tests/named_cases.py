@@ -234,10 +234,17 @@ def bottle_cases():
         "view-distances": {
             "slid-one-too-far": view | {"details": [np.roll(digit, (1, 11), (0, 1))], "slide": 10}
         },
+        "view-turns": {
+            "a-bar": {"details": [[[8, 0, 0, 0]] * 4, [[0, 0, 0, 8]] * 4]},
+            "mean-below-zero": {"details": [[[-1, 0, 1, 0]] * 4, [[0, 0, 0, -1]] * 4]},
+            "nothing-moves": {"details": np.ones((2, 4, 4), int)},
+            "nothing-recurs": {"details": Draw("noise").ints(-9, 9, 3, 16, 16)},
+        },
         "bottle-limits": {
-            "four-are-too-few": {"left_out": left_out[:4]},
-            "capped-and-raised": {"left_out": left_out[:5]},
-            "even-count": {"left_out": left_out},
+            "four-are-too-few": {"left_out": left_out[:4], "turns": [4] * 4},
+            "capped-and-raised": {"left_out": left_out[:5], "turns": [4] * 5},
+            "even-count": {"left_out": left_out, "turns": [4] * 6},
+            "across-gaps": {"left_out": np.ones((6, 3)), "turns": [14, 15] * 3},
         },
         "bottle-verify": {
             "at-the-limit": claim,

@@ -3,15 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from refimpl import bottle
-from refimpl.bottle.appearance import _ink, appearance_of, detail_of, mismatches, thumbnail
-from refimpl.bottle.closeness import Sample, distances, limits_of
+from refimpl.bottle.appearance import appearance_of, detail_of, thumbnail
+from refimpl.bottle.closeness import Sample, distances, limits_from, limits_of
 from refimpl.bottle.decision import look_alikes
+from refimpl.bottle.sliding import ink, mismatches, turns
 from refimpl.errors import InputError
 from refimpl.imaging.gray import to_gray
 from refimpl.imaging.resample import resize
 from refimpl.network.metrics import Rate
+from refimpl.synthetic.bottles import photograph
 from tests.bottle_support import BRANDS, KINDS, SMALL, TINY, block, model_of, photographs
 from tests.strategies import refusal, seeds
 from tests.support import assert_example_holds, listing, pins
@@ -31,7 +34,7 @@ def unseen(kind):
     return photographs((kind,), "test")[0]
 
 
-@pins("ADMIT-6", "ADMIT-7", "ADMIT-8")
+@pins("ADMIT-6", "ADMIT-7", "ADMIT-8", "ADMIT-9")
 def test_worked_example():
     assert_example_holds("21-bottle-acceptance")
 
@@ -91,7 +94,7 @@ def test_the_choice_of_views_equals_the_listing(seed):
 def test_ink_equals_the_listing():
     one, other = np.random.default_rng(0).integers(-127, 128, (2, 128, 128), np.int8)
     expected = listing.ink_difference(one.tolist(), other.tolist())
-    assert np.square(_ink(one) - _ink(other)).sum() == expected
+    assert np.square(ink(one) - ink(other)).sum() == expected
 
 
 @pins("ADMIT-4")
@@ -137,10 +140,51 @@ def test_the_limits_equal_the_listing(count, spread):
     coarse = spread * random.normal(size=(2, 7, 50))
     views = Sample(*coarse, detail.get(spread, real.detail))[range(count)]
     left_out = [distances(views[i], views[np.arange(count) != i], 20) for i in range(count)]
-    np.testing.assert_allclose(limits_of(views, 2), 2 * np.array(listing.kind_limits(left_out)))
+    expected = listing.kind_limits(left_out, turns(views.detail))
+    np.testing.assert_allclose(limits_of(views, 2), 2 * np.array(expected))
 
 
-@pins("ADMIT-7", "ADMIT-8")
+@pins("ADMIT-6", "ADMIT-7")
+@given(seeds, st.integers(4, 8))
+def test_the_limits_across_gaps_equal_the_listing(seed, count):
+    random = np.random.default_rng(seed)
+    left_out, turned = random.random((count, 3)) * [0.1, 0.3, 1], random.integers(13, 17, count)
+    np.testing.assert_allclose(limits_from(left_out, turned), listing.kind_limits(left_out, turned))
+
+
+@pins("ADMIT-7")
+@given(seeds, st.integers(2, 6), st.sampled_from([1, 2, 127]))
+def test_the_turns_equal_the_listing(seed, count, largest):
+    random = np.random.default_rng(seed)
+    details = random.integers(-largest, largest + 1, (count, 8, 8), np.int8)
+    details[:, random.integers(1, 9) :] = 0  # few values make ties
+    assert turns(details).tolist() == listing.view_turns(details.tolist())
+
+
+@pins("ADMIT-7")
+@pytest.mark.parametrize(("other_print", "turn"), [(0, 2), (1, 0)])
+def test_a_quarter_of_the_print_must_be_found_again(other_print, turn):
+    details = np.zeros((2, 4, 4), np.int8)
+    details[0, 0], details[0, 1, 0], details[0, 2, 0] = (1, 0, -1, 0), 1, 1
+    details[0, 3, 0] = other_print
+    details[1] = -details[0]
+    assert turns(details).tolist() == [turn, turn]
+
+
+@pins("ADMIT-7", "ADMIT-10")
+@pytest.mark.parametrize("gap", [15, 30, 72])
+def test_views_far_apart_do_not_let_another_dose_in(gap):
+    kinds, angles = (KINDS[0], KINDS[2]), gap * np.arange(-2, 3)
+    images = [photograph(kind, angle, n) for kind in kinds for n, angle in enumerate(angles)]
+    model = bottle.train(images, [kind.name for kind in kinds for _ in angles], SMALL)
+    # 128 columns span 150 degrees.
+    np.testing.assert_allclose(turns(model.views_of(0).detail), gap * 128 / 150, rtol=0.07)
+    assert bottle.review(model).sparse == (model.labels if gap > 16 else ())
+    assert bottle.verify(model, KINDS[2].name, photograph(KINDS[2], 2, 9))
+    assert not any(bottle.verify(model, KINDS[2].name, image) for image in unseen(KINDS[3]))
+
+
+@pins("ADMIT-8", "ADMIT-9")
 @pytest.mark.parametrize("allowance", [1, 3])
 def test_every_verdict_equals_the_listing(allowance):
     model = model_of(DOSES)
@@ -156,19 +200,19 @@ def test_every_verdict_equals_the_listing(allowance):
     assert outcomes == {True, False}
 
 
-@pins("ADMIT-7")
+@pins("ADMIT-8")
 def test_a_refusal_says_why():
     model, (right, other, brand, _) = model_of(BRANDS), BRANDS
     image = unseen(right)[2]
     verdict = bottle.verify(model, right.name, image)
     assert verdict.reason == "the hidden layer, colour and fine detail match the enrolled views"
     assert bottle.verify(model, right.name, (0.8 * image).astype(np.uint8))
-    for label, photograph, reason in [
+    for label, shown, reason in [
         (other.name, image, f"the network takes it for {right.name}, not {other.name}"),
         (brand.name, unseen(KINDS[3])[2], f"unlike {brand.name} in fine detail (distance "),
         (right.name, to_gray(image), f"unlike {right.name} in colour"),
     ]:
-        verdict = bottle.verify(model, label, photograph)
+        verdict = bottle.verify(model, label, shown)
         assert not verdict
         assert verdict.confidence < 0.5
         assert verdict.reason.startswith(reason)
@@ -180,7 +224,7 @@ def test_a_refusal_says_why():
             bottle.verify(model, label, image)
 
 
-@pins("ADMIT-3", "ADMIT-7")
+@pins("ADMIT-3", "ADMIT-8")
 def test_a_distance_equal_to_its_limit_is_accepted():
     model, image = model_of(BRANDS), unseen(BRANDS[0])[2]
     apart = bottle.classify(model, image).distances
@@ -190,14 +234,14 @@ def test_a_distance_equal_to_its_limit_is_accepted():
     assert np.array_equal(result.appearance.detail, detail_of(result.features.levels[1]))
 
 
-@pins("ADMIT-8")
+@pins("ADMIT-9")
 def test_look_alikes_are_among_the_four_highest_scores_and_the_first_of_equals():
     model = bottle.train([block(2, 2)] * 20, [f"{kind:02}" for kind in range(20)], TINY)
     model = replace(model, limits=np.tile([1.0, 0, 0], (20, 1)))
     assert look_alikes(model, 3, model.samples[3], np.arange(20) % 2) == [1, 5, 7, 9]
 
 
-@pins("ADMIT-8")
+@pins("ADMIT-9")
 def test_a_look_alike_that_fits_just_as_well_is_a_refusal():
     images = [block(x, y) for x in (2, 3, 4) for y in (2, 3)][:5]
     model = bottle.train(images * 2, "aaaaabbbbb", TINY)
@@ -208,7 +252,7 @@ def test_a_look_alike_that_fits_just_as_well_is_a_refusal():
     )
 
 
-@pins("ADMIT-8")
+@pins("ADMIT-9")
 def test_the_wrong_dose_is_refused_even_under_loose_limits():
     model = model_of(DOSES)
     loose = replace(model, limits=5 * model.limits)
@@ -219,7 +263,7 @@ def test_the_wrong_dose_is_refused_even_under_loose_limits():
     assert all(each.verdict.reason.startswith("its fine detail fits") for each in wrong)
 
 
-@pins("ADMIT-7", "ADMIT-9")
+@pins("ADMIT-8", "ADMIT-10")
 def test_a_kind_with_four_views_is_reported_and_refused():
     images, labels = (each[3:12] for each in photographs(BRANDS, "train"))
     model = bottle.train(images, labels, SMALL)
@@ -230,13 +274,13 @@ def test_a_kind_with_four_views_is_reported_and_refused():
     assert bottle.verify(model, labels[-1], images[-1]).confidence == pytest.approx(1)
 
 
-@pins("ADMIT-9")
+@pins("ADMIT-10")
 def test_look_alikes_are_reported():
     assert bottle.review(model_of(DOSES)).look_alikes == ((KINDS[2].name, KINDS[3].name),)
     assert bottle.review(model_of(BRANDS)).look_alikes == ()
 
 
-@pins("ADMIT-9")
+@pins("ADMIT-10")
 def test_a_limit_on_detail_above_three_quarters_is_reported():
     model = bottle.train([block(2, 2), block(4, 2)], "ab", TINY)
     assert bottle.review(
@@ -244,7 +288,7 @@ def test_a_limit_on_detail_above_three_quarters_is_reported():
     ).unaligned == ("b",)
 
 
-@pins("ADMIT-10")
+@pins("ADMIT-11")
 def test_only_the_upper_network_answers():
     model, image, label = model_of(BRANDS), unseen(BRANDS[0])[2], BRANDS[0].name
     wrong = 99.0 * (np.array(model.labels) != label)
@@ -260,7 +304,7 @@ def test_only_the_upper_network_answers():
         bottle.evaluate(model, [0 * image], [label], ["black.png"])
 
 
-@pins("ADMIT-10")
+@pins("ADMIT-11")
 def test_evaluation_counts_each_kind_of_mistake():
     first, second, *_ = (kind.name for kind in BRANDS)
     image, stranger = unseen(BRANDS[0])[2], unseen(KINDS[5])[2]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from refimpl.arrays import Floats, Pixels
@@ -18,9 +17,6 @@ THUMBNAIL = 8
 SIDE = 128
 LONGITUDE = np.radians(75)
 STEPS, MOST_STEPS = 32, 127
-SLIDE, LIFT = 10, 1
-CLOSEST_VIEWS = 3
-TOP, LEFT = 4, 8  # the margins that no patch covers
 
 
 @dataclass(frozen=True)
@@ -65,41 +61,3 @@ def box_mean(image: Floats, side: int) -> Floats:
         sums = image.take(rows, axis=0, mode="clip").cumsum(axis=0)
         image = (sums[side:] - sums[:-side]).T / side
     return image
-
-
-def mismatches(detail: Detail, views: Detail, slide: int = SLIDE) -> Floats:
-    """How badly each patch fits, at its best slide over the most alike views (ADMIT-4, ADMIT-5)."""
-    unlike = np.square(_ink(views) - _ink(detail)).sum(axis=(1, 2))
-    closest = views[np.argsort(unlike, kind="stable")[:CLOSEST_VIEWS]]
-    least = np.min([_patch_errors(detail, view, slide) for view in closest], axis=0)
-    rms: Floats = np.sqrt(least.astype(np.float64) / 48) / STEPS
-    return rms
-
-
-def _ink(detail: Detail) -> NDArray[np.int64]:
-    """How much print each block of 4 × 4 holds, which tells how far the bottle is turned."""
-    size = np.abs(detail, dtype=np.int16)
-    rows = size[..., 0::4, :] + size[..., 1::4, :] + size[..., 2::4, :] + size[..., 3::4, :]
-    return np.array(rows[..., 0::4] + rows[..., 1::4] + rows[..., 2::4] + rows[..., 3::4], np.int64)
-
-
-def _patch_errors(detail: Detail, view: Detail, slide: int) -> NDArray[np.float32]:
-    """Each patch's least sum of squared differences. Sums stay under 2²⁴, so float32 is exact."""
-    probe = detail[TOP:-TOP:2, LEFT:-LEFT:2].astype(np.float32)
-    wide = np.zeros((SIDE, SIDE + 2 * slide), np.float32)
-    wide[:, slide:-slide] = view
-    reach = wide[TOP - LIFT : LIFT - TOP, LEFT:-LEFT]
-    windows = sliding_window_view(reach, (SIDE - 2 * TOP, SIDE - 2 * LEFT))
-    slid = np.subtract(windows[..., ::2, ::2], probe, order="C")
-    slid *= slid
-    sums: NDArray[np.float32] = _PATCH_ROWS @ slid @ _PATCH_COLUMNS.T
-    return np.asarray(sums.min(axis=(0, 1)))
-
-
-def _patches(samples: int, length: int) -> NDArray[np.float32]:
-    """A row of ones for each run of `length` samples; each run overlaps half of the last."""
-    offsets = np.arange(samples) - np.arange(0, samples - length + 1, length // 2)[:, None]
-    return ((offsets >= 0) & (offsets < length)).astype(np.float32)
-
-
-_PATCH_ROWS, _PATCH_COLUMNS = _patches(60, 6), _patches(56, 8)

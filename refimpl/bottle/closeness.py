@@ -1,17 +1,20 @@
-"""How far a photograph is from a kind's views, and how far it may be (ADMIT-1 to ADMIT-6)."""
+"""How far a photograph is from a kind's views, and how far it may be (ADMIT-1 to ADMIT-7)."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from refimpl.arrays import Floats, Mask
-from refimpl.bottle.appearance import SLIDE, Appearance, Detail, mismatches
+from refimpl.arrays import Floats, Integers, Mask
+from refimpl.bottle.appearance import Appearance, Detail
+from refimpl.bottle.sliding import SLIDE, mismatches, turns
 from refimpl.network.acceptance import MIN_SAMPLES
 
 MEASURES = ("hidden layer", "colour", "fine detail")
 TIMES_USUAL = np.array([1.8, 1.5, 1.55])
 TIGHTEST = np.array([0.055, 0.12, 0.45])
 LOOSEST = np.array([0.15, 0.3, 2.0])
+WIDEST_TURN = 14
+ACROSS_A_GAP = np.array([np.inf, np.inf, 0.42])
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,26 @@ def distances(sample: Sample, views: Sample, slide: int = SLIDE) -> Floats:
 
 
 def limits_of(views: Sample, allowance: float) -> Floats:
-    """Multiples of how far a kind's views usually are from its other views (ADMIT-6)."""
+    """A kind's limits, from each of its views' distances to the others."""
     n = len(views.hidden)
     if n < MIN_SAMPLES:
         return np.zeros(len(MEASURES))
     # A view is twice as far from its neighbours as a photograph between them can be.
     left_out = [distances(views[i], views[np.arange(n) != i], 2 * SLIDE) for i in range(n)]
-    limits: Floats = np.clip(TIMES_USUAL * np.median(left_out, axis=0), TIGHTEST, LOOSEST)
-    return limits * (allowance * n / (n + 1))
+    return allowance * limits_from(np.array(left_out), turns(views.detail))
+
+
+def limits_from(left_out: Floats, turned: Integers) -> Floats:
+    """Multiples of the usual distances, and tighter for few views (ADMIT-6, ADMIT-7)."""
+    n = len(left_out)
+    counted = np.where(turned[:, None] > WIDEST_TURN, np.minimum(left_out, ACROSS_A_GAP), left_out)
+    limits: Floats = np.clip(TIMES_USUAL * np.median(counted, axis=0), TIGHTEST, LOOSEST)
+    return limits * (n / (n + 1) if n >= MIN_SAMPLES else 0)
+
+
+def has_gaps(views: Sample) -> bool:
+    """Whether most views are turned too far from the others to cover the angles between."""
+    return len(views.detail) >= MIN_SAMPLES and bool(np.median(turns(views.detail)) > WIDEST_TURN)
 
 
 def _closest(one: Floats, many: Floats) -> float:

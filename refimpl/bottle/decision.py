@@ -57,13 +57,13 @@ def classify(model: Model, image: Pixels, claim: str | None = None) -> Classific
 
 
 def verify(model: Model, label: str, image: Pixels) -> Verdict:
-    """Whether a photograph shows the kind enrolled under `label` (ADMIT-7)."""
+    """Whether a photograph shows the kind enrolled under `label` (ADMIT-8)."""
     require(label is not None, "verification needs a label")
     return classify(model, image, label).verdict
 
 
 def judge(model: Model, kind: int, sample: Sample, scores: Floats) -> tuple[Floats, Verdict]:
-    """The distances from label number `kind`, and the verdict on that claim (ADMIT-7)."""
+    """The distances from label number `kind`, and the verdict on that claim (ADMIT-8)."""
     apart = distances(sample, model.views_of(kind))
     objection = _objection(model, kind, sample, scores, apart)
     reason = objection or "the hidden layer, colour and fine detail match the enrolled views"
@@ -72,7 +72,7 @@ def judge(model: Model, kind: int, sample: Sample, scores: Floats) -> tuple[Floa
 
 
 def look_alikes(model: Model, kind: int, sample: Sample, scores: Floats) -> list[int]:
-    """Other high-scoring kinds from which only fine detail separates the sample (ADMIT-8)."""
+    """Other high-scoring kinds from which only fine detail separates the sample (ADMIT-9)."""
     rivals = [other for other in np.argsort(-scores, kind="stable").tolist() if other != kind]
     return [
         other

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from refimpl.arrays import Pixels
-from refimpl.bottle.closeness import Sample
+from refimpl.bottle.closeness import Sample, has_gaps
 from refimpl.bottle.decision import classify, judge, look_alikes
 from refimpl.bottle.enrolment import named
 from refimpl.bottle.model import Model
@@ -20,7 +20,7 @@ CHANGED_DIGIT = 0.75  # about the distance in fine detail that one other digit m
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The paper's networks first, then the accept decision (ADMIT-10).
+    """The paper's networks first, then the accept decision (ADMIT-11).
 
     `correct`, `lower` and `confusion` count the photographs whose label the model knows. Any other
     is an impostor. `misattributed` counts those of enrolled kinds accepted under another's label.
@@ -40,16 +40,18 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class Review:
-    """What a user should know before relying on a model (BOTTLE-9, ADMIT-9).
+    """What a user should know before relying on a model (BOTTLE-9, ADMIT-10).
 
     `misfits` holds (name, label, answer) for each training photograph that is named wrongly,
     `look_alikes` the pairs of kinds that the networks cannot tell apart, `too_few` the kinds
-    that will always be refused, and `unaligned` those on which a changed digit would go unseen.
+    that will always be refused, `sparse` those that will be refused at angles between their views,
+    and `unaligned` those on which a changed digit would go unseen.
     """
 
     misfits: tuple[tuple[str, str, str], ...]
     look_alikes: tuple[tuple[str, str], ...]
     too_few: tuple[str, ...]
+    sparse: tuple[str, ...]
     unaligned: tuple[str, ...]
 
 
@@ -102,7 +104,14 @@ def review(model: Model) -> Review:
             pairs.add((labels[min(owner, other)], labels[max(owner, other)]))
     too_few = (labels[kind] for kind in np.flatnonzero(np.bincount(enrolment.owners) < MIN_SAMPLES))
     unaligned = (labels[kind] for kind in np.flatnonzero(model.limits[:, -1] > CHANGED_DIGIT))
-    return Review(tuple(sorted(misfits)), tuple(sorted(pairs)), tuple(too_few), tuple(unaligned))
+    sparse = (label for kind, label in enumerate(labels) if has_gaps(model.views_of(kind)))
+    return Review(
+        tuple(sorted(misfits)),
+        tuple(sorted(pairs)),
+        tuple(too_few),
+        tuple(sparse),
+        tuple(unaligned),
+    )
 
 
 def _trial(model: Model, image: Pixels, truth: str, name: str) -> _Trial:

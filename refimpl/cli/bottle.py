@@ -131,10 +131,15 @@ def _save(model: bottle.Model, path: str) -> int:
         common.tell(f"  {name} is taken for {answer}")
     for one, other in review.look_alikes:
         common.tell(f"warning: the networks cannot tell {one} from {other}; expect refusals")
+    if review.sparse:
+        common.tell(
+            "warning: these will be refused at angles between their views;"
+            f" add views at most 15 degrees apart: {', '.join(review.sparse)}"
+        )
     if review.unaligned:
         common.tell(
-            "warning: the views of these do not line up, so another dose could pass for them;"
-            f" enrol views at most 15 degrees apart: {', '.join(review.unaligned)}"
+            "warning: the print of these does not slide as on a round bottle seen level,"
+            f" so another dose could pass for them: {', '.join(review.unaligned)}"
         )
     recogniser.warn_of_too_few(review.too_few)
     return 0

@@ -4,7 +4,8 @@ import numpy as np
 
 from refimpl.arrays import Floats, Pixels
 from refimpl.bottle import Classification, Model, classify, closeness, decision
-from refimpl.bottle.appearance import LEFT, SIDE, TOP, Detail, detail_of, mismatches
+from refimpl.bottle.appearance import SIDE, Detail, detail_of
+from refimpl.bottle.sliding import LEFT, TOP, mismatches
 from refimpl.network.hierarchy import respond
 from refimpl.network.mlp import forward, layer_sizes
 from refimpl.report.drawing import box, picture, signed
@@ -137,8 +138,8 @@ def verdict_stage(model: Model, result: Classification) -> Stage:
             outcome(result.label, result.verdict),
         ],
         [confidence_formula(result.distances, result.limits, result.verdict)],
-        "ADMIT-1 ADMIT-2 ADMIT-3 ADMIT-5 ADMIT-6 ADMIT-7 ADMIT-8",
-        [decision._objection, closeness.distances, detail_of, mismatches, closeness.limits_of],
+        "ADMIT-1 ADMIT-2 ADMIT-3 ADMIT-5 ADMIT-6 ADMIT-7 ADMIT-8 ADMIT-9",
+        [decision._objection, closeness.distances, detail_of, mismatches, closeness.limits_from],
     )
 
 

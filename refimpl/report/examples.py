@@ -47,7 +47,7 @@ def example_lessons() -> list[Lesson]:
         idea="The same brand, in a dose that was never enrolled. The networks cannot read so small "
         "a difference, and name its sibling. Only the fine detail gives it away.",
         clauses="STACK-5 ADMIT-5",
-        functions=[bottle.appearance.mismatches],
+        functions=[bottle.sliding.mismatches],
     )
     extended = replace(lesson, stages=[*lesson.stages, stranger])
     return [extended, signature_lesson(*example_signature())]

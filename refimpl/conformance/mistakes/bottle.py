@@ -29,7 +29,14 @@ MISTAKES = (
         ("box_mean", "image[y][min(max(u, 0), last)]", "(image[y][u] if 0 <= u <= last else 0)"),
     ),
     Mistake(
-        "no-look-alikes", "bottle-verify", "ADMIT-8",
+        "truncated-mean", "view-turns", "ADMIT-7",
+        "The mean of the details is rounded towards 0, as C and Java divide.",
+        "Round it down: Math.floorDiv in Java, floor((double) sum / n) in C.",
+        ("view_turns", "sum(detail[y][x] for detail in details) // n",
+         "int(sum(detail[y][x] for detail in details) / n)"),
+    ),
+    Mistake(
+        "no-look-alikes", "bottle-verify", "ADMIT-9",
         "A claim is accepted although a look-alike fits the detail as well.",
         "Test the four other kinds of highest score too.",
         ("admit", "[:4]", "[:0]"),

@@ -6,7 +6,8 @@ import numpy as np
 
 from refimpl.arrays import Floats, Integers
 from refimpl.bottle.appearance import SIDE, STEPS, box_mean, detail_of, thumbnail, unrolled
-from refimpl.bottle.closeness import Sample, distances
+from refimpl.bottle.closeness import Sample, distances, limits_from
+from refimpl.bottle.sliding import turns
 from refimpl.conformance.stage import BOTH_SIDES, Draw, Named, Stage, spec_listing
 from refimpl.conformance.stages.imaging import chain_error, resize_error, scene
 
@@ -63,6 +64,17 @@ def _distances(
     }
 
 
+def _turns_case(draw: Draw) -> Named:
+    """Windows on one band of print, before a pattern that does not move."""
+    band, starts = draw.ints(-99, 99, 24, 64), draw.ints(0, 40, draw.int(5, 7))
+    return {"details": [band[:, x : x + 24] for x in starts] + draw.ints(-28, 28, 24, 24)}
+
+
+def _limits_case(draw: Draw) -> Named:
+    n = draw.int(5, 13)
+    return {"left_out": draw.reals(0, 1, n, 3) * [0.125, 0.25, 2], "turns": draw.ints(8, 18, n)}
+
+
 def _verify_case(draw: Draw) -> Named:
     scores = draw.reals(0, 1, 6)
     return {
@@ -102,19 +114,26 @@ STAGES = (
             "distances": (np.array([len(case.joined), len(case.colour), 0]) + 4) * u * out.distances
         },
     ),
-    # The product takes whole views where these two take distances, so the listing answers for it.
+    Stage(
+        "view-turns",
+        "extensions",
+        "ADMIT-4 ADMIT-7",
+        fresh=_turns_case,
+        reference=lambda details: {"turns": turns(details.astype(np.int8))},
+    ),
     Stage(
         "bottle-limits",
         "extensions",
-        "ADMIT-6",
-        fresh=lambda draw: {"left_out": draw.reals(0, 1, draw.int(5, 13), 3) * [0.125, 0.25, 2]},
-        reference=lambda **case: spec_listing().answer_bottle_limits(**case),
+        "ADMIT-6 ADMIT-7",
+        fresh=_limits_case,
+        reference=lambda left_out, turns: {"limits": limits_from(left_out, turns)},
         bound=lambda case, out, u: {"limits": 6 * u * out.limits},
     ),
+    # The product takes whole views where this stage takes distances, so the listing answers for it.
     Stage(
         "bottle-verify",
         "extensions",
-        "ADMIT-7 ADMIT-8",
+        "ADMIT-8 ADMIT-9",
         fresh=_verify_case,
         reference=lambda **case: spec_listing().answer_bottle_verify(**case),
         bound=lambda case, out, u: {"confidence": 3 * u},

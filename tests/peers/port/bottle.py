@@ -57,12 +57,24 @@ def detail_of(label):
     return np.floor(32 * strokes / contrast + 0.5).clip(-127, 127).astype(int)
 
 
-def detail_distance(detail, views, slide):
+def most_alike(detail, views):
     def ink(image):
-        return abs(image).reshape(32, 4, 32, 4).sum(axis=(1, 3))
+        return abs(image).reshape(len(image) // 4, 4, -1, 4).sum(axis=(1, 3))
 
-    closest = sorted(views, key=lambda view: ((ink(view) - ink(detail)) ** 2).sum())[:3]
-    wide = np.pad(closest, [(0, 0), (0, 0), (slide, slide)])
+    return np.array(sorted(views, key=lambda view: ((ink(view) - ink(detail)) ** 2).sum())[:3])
+
+
+def turn_of(detail, others):
+    side, mean = len(detail), (detail + others.sum(axis=0)) // (len(others) + 1)
+    moving = torch.tensor(detail - mean, dtype=torch.float64)
+    closest = torch.tensor(most_alike(detail, others) - mean, dtype=torch.float64)
+    slid = torch.nn.functional.conv1d(closest, moving[None], padding=side - 1).amax((0, 1))
+    best = torch.maximum(slid, slid.flip(0))[side - 1 :]
+    return int(best.argmax()) if 4 * best.max() >= moving.square().sum() else 0
+
+
+def detail_distance(detail, views, slide):
+    wide = np.pad(most_alike(detail, views), [(0, 0), (0, 0), (slide, slide)])
     moves = product(range(3, 6), range(8, 9 + 2 * slide))
     moved = np.concatenate([wide[:, y : y + 120 : 2, x : x + 112 : 2] for y, x in moves])
     squares = torch.tensor((moved - detail[4:-4:2, 8:-8:2]) ** 2, dtype=torch.float32)
@@ -108,7 +120,12 @@ def answer_distances(real, joined, colour, detail, joineds, colours, details, sl
     return {"distances": np.array([*coarse, detail_distance(detail, details, slide)], real)}
 
 
-def answer_limits(real, left_out):
+def answer_turns(_, details):
+    return {"turns": [turn_of(each, np.delete(details, i, 0)) for i, each in enumerate(details)]}
+
+
+def answer_limits(real, left_out, turns):
+    left_out[turns > 14, 2] = left_out[turns > 14, 2].clip(None, 0.42)
     times, tightest, loosest = np.array(
         [[1.8, 1.5, 1.55], [0.055, 0.12, 0.45], [0.15, 0.3, 2]], real
     )
@@ -139,6 +156,7 @@ ANSWERS = {
     "colour": lambda real, pixels: {"colour": thumbnail(pixels.astype(real))},
     "detail": lambda _, label: {"detail": detail_of(label)},
     "view-distances": answer_distances,
+    "view-turns": answer_turns,
     "bottle-limits": answer_limits,
     "bottle-verify": answer_verify,
 }
