@@ -22,3 +22,8 @@ def naming(source: object) -> Iterator[None]:
     except (InputError, OSError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"{source}: {cause.removeprefix(f'{source}: ')}") from error
+
+
+def printable(text: str) -> str:
+    """Text on one line, with no control character from a label or file name left to act."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -119,7 +119,7 @@ def _save(model: bottle.Model, path: str) -> int:
     save_model(path, model)
     review, photographs = bottle.review(model), len(model.enrolment.names)
     *lower, upper = (str(len(errors)) for errors in model.errors)
-    print(
+    common.say(
         f"{path}: {len(model.labels)} kinds from {photographs} photographs;"
         f" epochs: lower {', '.join(lower)}; upper {upper}"
     )

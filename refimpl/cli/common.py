@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
+from refimpl.errors import printable
 from refimpl.network.metrics import Rate
 from refimpl.settings import AnySettings, changed
 
@@ -66,9 +67,9 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def printable(text: str) -> str:
-    """Text on one line, with no control character from a label or file name left to act."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+def say(line: str) -> None:
+    """Results go to standard output."""
+    print(printable(line))
 
 
 def epoch_reporter() -> Callable[..., None]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from refimpl import conformance
-from refimpl.cli.common import printable, tell
+from refimpl.cli.common import tell
 from refimpl.conformance.cases import Exam, exams, folder_exams, read_manifest
 from refimpl.conformance.message import summary
 from refimpl.conformance.ports import TIME_LIMIT, Port, command_port, folder_port
@@ -17,7 +17,7 @@ from refimpl.conformance.record import Record, as_json, as_junit
 from refimpl.conformance.runner import examine
 from refimpl.conformance.stage import PROFILES
 from refimpl.conformance.stages import GROUPS, STAGES
-from refimpl.errors import require
+from refimpl.errors import printable, require
 from refimpl.files.atomic import write_atomically
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from refimpl import __version__
-from refimpl.errors import InputError
+from refimpl.errors import InputError, printable
 
 # Each name's module in this package has `define_NAME(parser)`, which sets the default `run`.
 COMMANDS = {
@@ -24,6 +24,8 @@ COMMANDS = {
     "trace": ("traces", "write every intermediate value for one input"),
     "compare": ("traces", "show where two traces first part, and why"),
 }
+# These share their files among threads, and NumPy's own threads would spin on the same cores.
+_THREADED = ("bottle classify", "bottle verify", "bottle evaluate")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Korean label must not crash an ASCII console
         sys.stdout.reconfigure(errors="backslashreplace")
+    if " ".join(arguments[:2]) in _THREADED:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     options = _parser(arguments[:1]).parse_args(arguments)
     try:
         status: int = options.run(options)
@@ -40,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (InputError, OSError, MemoryError) as error:
-        print(f"refimpl: {str(error) or 'out of memory'}", file=sys.stderr)
+        print(f"refimpl: {printable(str(error)) or 'out of memory'}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("refimpl: interrupted", file=sys.stderr)

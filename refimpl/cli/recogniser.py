@@ -60,7 +60,7 @@ def print_answers(options: Namespace, answers: Iterable[Answer | InputError]) ->
             fields, line = answer
             status = max(status, 0 if fields.get("accepted", True) else 1)
             if not options.json:
-                print(common.printable(f"{file}: {line}"))
+                common.say(f"{file}: {line}")
         if options.json:
             common.print_json({"input": file, **fields})
     return status

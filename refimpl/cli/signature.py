@@ -63,9 +63,9 @@ def synth(options: Namespace) -> int:
             for number, frame in enumerate(sequence(data.one_each(), SplitMix64(options.seed))):
                 write_depth(folder / "depth" / f"{number:04}.png", frame)
     for name, part in data.parts().items():
-        print(common.printable(f"{Path(options.folder, name)}: {len(part.paths)} paths"))
+        common.say(f"{Path(options.folder, name)}: {len(part.paths)} paths")
     if options.depth:
-        print(common.printable(f"{Path(options.folder, 'depth')}: {', '.join(data.writers)}"))
+        common.say(f"{Path(options.folder, 'depth')}: {', '.join(data.writers)}")
     return 0
 
 
@@ -101,7 +101,7 @@ def track(options: Namespace) -> int:
             write_trajectory(folder / name, stroke.path)
             answers.append(_stroke_answer(Path(options.output, name), stroke, files))
     for fields, line in answers:
-        common.print_json(fields) if options.json else print(common.printable(line))
+        common.print_json(fields) if options.json else common.say(line)
     if not answers:
         common.tell("no signature was found; `refimpl signature hand` shows what a frame holds")
     return 2 if unreadable else 0
@@ -222,7 +222,7 @@ def _save(model: Model, output: str) -> int:
     few = [label for label, count in model.counts.items() if count < MIN_SAMPLES]
     recogniser.warn_of_too_few([label for label in few if label != model.settings.reject])
     sizes, samples = "-".join(map(str, layer_sizes(model.network))), sum(model.counts.values())
-    print(common.printable(f"{output}: a {sizes} network and {samples} enrolled samples"))
+    common.say(f"{output}: a {sizes} network and {samples} enrolled samples")
     return 0
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from refimpl import tabular
 from refimpl.cli import common
-from refimpl.errors import naming, require
+from refimpl.errors import naming, printable, require
 from refimpl.files.features import read_examples, read_for_training
 from refimpl.files.models import load_model, require_replaceable, save_model
 from refimpl.files.numerals import is_number
@@ -189,6 +189,6 @@ def _some(names: Sequence[str]) -> str:
 
 def _inert(value: str | float) -> str:
     """A cell that a spreadsheet will not run as a formula, nor a terminal as a command."""
-    text = common.printable(str(value))
+    text = printable(str(value))
     is_formula = len(text) > 1 and text[0] in "=+-@" and not is_number(text)
     return "'" * is_formula + text

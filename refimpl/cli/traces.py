@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from refimpl import tabular
-from refimpl.cli.common import printable, tell
+from refimpl.cli.common import tell
 from refimpl.conformance.export import export
 from refimpl.conformance.stage import PROFILES
 from refimpl.conformance.traces import TRACED, compare, trace, write_trace
-from refimpl.errors import naming
+from refimpl.errors import naming, printable
 from refimpl.files.images import read_image
 from refimpl.files.models import load_model
 from refimpl.files.trajectories import read_trajectory

@@ -180,6 +180,14 @@ def test_training_warns_of_views_too_far_apart(tmp_path):
     assert result.err.endswith("at most 15 degrees apart: 30\n")
 
 
+def test_training_warns_of_print_that_does_not_slide(data, tmp_path):
+    shutil.copytree(min((data / "train").iterdir()), tmp_path / "in" / "bottle")
+    for i, noise in enumerate(np.random.default_rng(0).integers(80, 256, (5, 40, 40), np.uint8)):
+        write_image(tmp_path / "in" / "box" / f"{i}.png", np.pad(noise, 9))
+    result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz", *SMALL)
+    assert result.err.endswith("another dose could pass for them: box\n")
+
+
 def test_a_model_never_replaces_a_photograph_or_a_folder(data, photograph):
     before = photograph.read_bytes()
     for output, cause in [(photograph, "exists and is not a model"), (data, "is a folder")]:
@@ -193,3 +201,9 @@ def test_training_that_diverges_gives_no_model(data, tmp_path):
     model = tmp_path / "m.npz"
     result = run("bottle", "train", data / "test", "-o", model, *SMALL, "--set", "rate=1e9")
     assert (result.status, "diverged" in result.err, model.exists()) == (2, True, False)
+
+
+def test_an_error_stays_on_one_line_whatever_the_file_is_called(photograph):
+    result = run("bottle", "classify", "two\nlines\x1b[2J.npz", photograph)
+    assert result.err.startswith(r"refimpl: two\nlines\x1b[2J.npz: ")
+    assert result.err.count("\n") == 1
