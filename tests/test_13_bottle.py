@@ -149,6 +149,9 @@ def test_unseen_angles_are_named_one_by_one_and_in_a_batch():
     model = model_of(BRANDS)
     assert [bottle.recognise(model, image).label for image in images] == labels
     assert bottle.recognise_all(model, iter(images)) == labels
+    assert bottle.recognise_files(model, range(len(images)), images.__getitem__) == labels
+    with refusal("black.png: no foreground ..."):
+        bottle.recognise_files(model, ["black.png"], lambda _: 0 * images[0])
 
 
 @pins("STACK-5")

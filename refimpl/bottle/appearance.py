@@ -1,6 +1,7 @@
 """What the networks do not see: colour and fine print (spec/21-bottle-acceptance.md)."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -57,7 +58,7 @@ def unrolled(label: Floats) -> Floats:
 def box_mean(image: Floats, side: int) -> Floats:
     """The mean of the square around each pixel, with the image's edges repeated outwards."""
     for _ in range(2):
-        rows = np.arange(-(side // 2) - 1, len(image) + side // 2)
-        sums = image.take(rows, axis=0, mode="clip").cumsum(axis=0)
-        image = (sums[side:] - sums[:-side]).T / side
+        height = len(image)
+        rows = image.take(np.arange(height + side - 1) - side // 2, axis=0, mode="clip")
+        image = reduce(np.add, (rows[k : k + height] for k in range(side))).T / side
     return image

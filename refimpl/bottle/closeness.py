@@ -30,7 +30,7 @@ class Sample:
         return cls(hidden, appearance.colour, appearance.detail)
 
     def __getitem__(self, rows: int | range | Mask) -> "Sample":
-        index = np.asarray(rows)
+        index = slice(rows.start, rows.stop) if isinstance(rows, range) else rows  # not a copy
         return Sample(self.hidden[index], self.colour[index], self.detail[index])
 
 

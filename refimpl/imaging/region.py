@@ -1,5 +1,7 @@
 """The part of a mask that is worth working on. A bottle or a hand fills little of its frame."""
 
+import numpy as np
+
 from refimpl.arrays import Mask
 
 
@@ -10,5 +12,5 @@ def surroundings(mask: Mask, margin: int) -> tuple[slice, slice]:
         first, end = int(occupied.argmax()), len(occupied) - int(occupied[::-1].argmax())
         return slice(max(first - margin, 0), end + margin)
 
-    rows = span(mask.max(axis=1))
-    return rows, span(mask[rows].max(axis=0))
+    rows = span(np.logical_or.reduce(mask, axis=1))
+    return rows, span(np.logical_or.reduce(mask[rows], axis=0))

@@ -1,12 +1,14 @@
 """The figures of docs/bottles.md: `python -m tests.benchmarks.bottle_accuracy`."""
 
+from itertools import product
+
 import numpy as np
 
 from refimpl import bottle
 from refimpl.files.folders import labelled_files
 from refimpl.files.images import IMAGE_SUFFIXES, read_image
 from refimpl.network.random import SplitMix64
-from refimpl.synthetic.bottles import catalogue, views
+from refimpl.synthetic.bottles import catalogue, photograph, views
 from tests.support import real_data
 
 
@@ -15,9 +17,13 @@ def coil(split):
     return [(read_image(file), label) for label, file in found]
 
 
-def synthetic(kinds, split, seed, step=None):
-    chosen = (each for each in views(kinds, split, seed) if not step or each.angle % step == 0)
-    return [(each.image, each.label) for each in chosen]
+def synthetic(kinds, split, seed):
+    return [(each.image, each.label) for each in views(kinds, split, seed)]
+
+
+def five_views(kinds, step, seed):
+    shots = enumerate(product(kinds, range(-2 * step, 3 * step, step)), 1000 * seed)
+    return [(photograph(kind, angle, n), kind.name) for n, (kind, angle) in shots]
 
 
 def train(pairs, seed):
@@ -31,6 +37,7 @@ def show(title, model, pairs):
     print(
         f"  lower {[round(100 * each.value, 1) for each in result.lower]}, upper {result.correct}"
     )
+    print(f"  kinds whose print does not slide: {len(bottle.review(model).unaligned)}")
     print(f"  FRR {rates.frr}, FAR {rates.far}, wrong label {result.misattributed}", flush=True)
 
 
@@ -49,9 +56,11 @@ def main():
         kinds = catalogue(100, seed)
         one_dose = list({kind.brand: kind for kind in kinds}.values())
         unseen = synthetic(kinds, "test", seed)
-        for step in (5, 15):
-            model = train(synthetic(one_dose, "train", seed, step), seed)
-            show(f"one dose a brand, views {step} degrees apart, seed {seed}", model, unseen)
+        model = train(synthetic(one_dose, "train", seed), seed)
+        show(f"one dose a brand, seed {seed}", model, unseen)
+        for step in (15, 30, 72):
+            model = train(five_views(one_dose, step, seed), seed)
+            show(f"  from five views {step} degrees apart", model, unseen)
         show(f"every dose, seed {seed}", train(synthetic(kinds, "train", seed), seed), unseen)
 
 

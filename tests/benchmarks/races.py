@@ -119,15 +119,29 @@ def bottle_training(folder):
     return training("logistic", jobs)
 
 
-def signature_training(_):
+def signature_job():
     data = signatures.study(SEED).train
     features = signature.features(data.paths, 1.0)
     patterns = (features - features.mean(0)) / (features.std(0) + 1e-9)
     owners = np.unique(data.labels, return_inverse=True)[1]
-    sides = training("bipolar", [(patterns, owners, 9, signature.Settings().schedule())])
+    return patterns, owners, 9, signature.Settings().schedule()
+
+
+def signature_training(_):
+    sides = training("bipolar", [signature_job()])
     # It has no bipolar output or squared error for classes, so its weights cannot be compared.
     sides["scikit-learn*"] = sides.pop("scikit-learn")
     return sides
+
+
+def training_in_c(folder):
+    patterns, owners, hidden, schedule = job = signature_job()
+    rows, file = np.hstack([patterns, class_targets(owners, 5, -1, 1)]), folder / "fann.txt"
+    np.savetxt(file, rows, header=f"{len(rows)} 30 5", comments="")
+    return {
+        "refimpl": training("bipolar", [job])["refimpl"],
+        "FANN*": lambda: rivals().fann_train(file, (30, hidden, 5), schedule.rate, schedule.epochs),
+    }
 
 
 def labelling(folder, ours, theirs):
@@ -164,7 +178,7 @@ def files(pattern, folder):
 
     return labelling(
         folder,
-        lambda model: bottle.recognise_all(model, in_threads(read_image, names)),
+        lambda model: bottle.recognise_files(model, names, read_image),
         {
             "OpenCV + scikit-learn, threaded alike": partial(theirs, in_threads),
             "OpenCV + scikit-learn, in a loop": partial(theirs, map),
@@ -219,6 +233,7 @@ def fingertips(_):
 RACES = [
     Race("Train the four bottle networks, a pattern", 8, bottle_training, 1300 * EPOCHS, 3),
     Race("Train the 30-9-5 network, a pattern", 5, signature_training, 300 * 100, 5),
+    Race("Train the 30-9-5 network, a pattern", 0, training_in_c, 300 * 100, 5),
     Race(
         "640x480 pixels to label",
         8,

@@ -5,6 +5,7 @@ the quicker call, even one that is a gray level or a rounding away from the spec
 """
 
 import os
+from functools import cache
 
 import numpy as np
 
@@ -111,6 +112,35 @@ def torch_train(weights, biases, activation, patterns, targets, orders, rate, mo
         loss.backward()
         optimiser.step()
     return w1.detach().numpy()
+
+
+@cache
+def fann_with(file):
+    """FANN in double precision (Debian's libfann2), and the training set in its own format."""
+    from ctypes import CDLL, c_float, c_void_p
+
+    fann = CDLL("libdoublefann.so.2")
+    fann.fann_create_standard.restype = fann.fann_read_train_from_file.restype = c_void_p
+    fann.fann_train_epoch.restype = c_float
+    return fann, c_void_p(fann.fann_read_train_from_file(bytes(file)))
+
+
+def fann_train(file, sizes, rate, epochs):
+    from ctypes import c_float, c_void_p
+
+    (fann, data), incremental, plain_error, bipolar = fann_with(file), 0, 0, 5
+    network = c_void_p(fann.fann_create_standard(len(sizes), *sizes))
+    fann.fann_set_training_algorithm(network, incremental)
+    fann.fann_set_train_error_function(network, plain_error)
+    fann.fann_set_activation_function_hidden(network, bipolar)
+    fann.fann_set_activation_function_output(network, bipolar)
+    fann.fann_set_learning_rate(network, c_float(2 * rate))  # it halves a bipolar unit's miss
+    errors = []
+    for _ in range(epochs):
+        fann.fann_shuffle_train_data(data)
+        errors.append(fann.fann_train_epoch(network, data))
+    fann.fann_destroy(network)
+    assert errors[-1] < errors[0] / 4, "FANN did not learn"
 
 
 def scipy_features(paths, reference_range):

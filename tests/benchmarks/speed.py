@@ -51,7 +51,14 @@ def run(row, folder):
         ratio = np.median(times / ours)
         each = [duration(np.median(side) / race.jobs) for side in (ours, times)]
         floor = f"{race.floor:.2g}{'' if ratio >= race.floor else ', MISSED'}"
-        cells = [race.work, name, *each, f"{ratio:.2f}", floor, f"{memory} / {other}"]
+        cells = [
+            race.work,
+            name,
+            *each,
+            f"{ratio:.2f}",
+            floor if race.floor else "none",
+            f"{memory} / {other}",
+        ]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
