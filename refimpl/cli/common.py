@@ -5,7 +5,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, TypeAlias
 
 from refimpl.errors import printable
@@ -56,6 +56,10 @@ def add_camera(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--polarity", choices=("near-dark", "near-bright"), help="for 8-bit frames, with --unit"
     )
+
+
+def with_focal(settings: AnySettings, options: Namespace) -> AnySettings:
+    return settings if options.focal is None else replace(settings, focal=options.focal)
 
 
 def chosen_settings(options: Namespace, defaults: AnySettings, literal: AnySettings) -> AnySettings:

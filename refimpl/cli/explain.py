@@ -1,7 +1,6 @@
 """`refimpl explain`: one input, followed through every stage on one page."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from refimpl import bottle, signature
@@ -66,9 +65,7 @@ def _lesson(options: Namespace) -> Lesson:
 
 def _footage(model: signature.Model, options: Namespace) -> Footage:
     files = frame_files(options.file)
-    settings = (
-        model.settings if options.focal is None else replace(model.settings, focal=options.focal)
-    )
+    settings = common.with_focal(model.settings, options)
 
     def frame(number: int) -> Depth:
         return read_depth(files[number], options.unit, options.polarity)

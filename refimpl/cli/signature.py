@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from refimpl import signature
 from refimpl.arrays import Floats
-from refimpl.batches import attempt
+from refimpl.batches import attempt, in_threads
 from refimpl.cli import common, recogniser
 from refimpl.cli.recogniser import Answer, verdict_answer
 from refimpl.errors import InputError, naming, require
@@ -176,8 +177,7 @@ def evaluate(options: Namespace) -> int:
 
 
 def _camera_settings(options: Namespace) -> Settings:
-    settings = common.chosen_settings(options, DEFAULT, LITERAL)
-    return settings if options.focal is None else replace(settings, focal=options.focal)
+    return common.with_focal(common.chosen_settings(options, DEFAULT, LITERAL), options)
 
 
 def _hand_in(file: Path | str, options: Namespace, settings: Settings) -> Hand:
@@ -192,13 +192,12 @@ def _hands(
 ) -> Iterator[Hand | Sighting]:
     """A frame that cannot be used counts as dropped. If the first cannot, an option is at fault."""
     yield _hand_in(files[0], options, settings)
-    for file in files[1:]:
-        try:
-            yield _hand_in(file, options, settings)
-        except InputError as error:
-            common.tell(f"refimpl: {error}")
+    find = partial(attempt, partial(_hand_in, options=options, settings=settings))
+    for file, found in zip(files[1:], in_threads(find, files[1:]), strict=True):
+        if isinstance(found, InputError):
+            common.tell(f"refimpl: {found}")
             unreadable.append(file)
-            yield Sighting()
+        yield Sighting() if isinstance(found, InputError) else found
 
 
 def _stroke_answer(output: Path, stroke: Stroke, files: list[Path]) -> Answer:

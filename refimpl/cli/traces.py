@@ -1,14 +1,17 @@
 """`refimpl export`, `trace` and `compare`."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from refimpl import tabular
-from refimpl.cli.common import tell
+from refimpl import signature, tabular
+from refimpl.cli.common import add_camera, tell, with_focal
 from refimpl.conformance.export import export
 from refimpl.conformance.stage import PROFILES
 from refimpl.conformance.traces import TRACED, compare, trace, write_trace
 from refimpl.errors import naming, printable
+from refimpl.files.depth import is_frame, read_depth
 from refimpl.files.images import read_image
 from refimpl.files.models import load_model
 from refimpl.files.trajectories import read_trajectory
@@ -28,10 +31,11 @@ def define_export(parser: ArgumentParser) -> None:
 
 def define_trace(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("file", metavar="FILE", help="a photograph or a path, as the model needs")
+    parser.add_argument("file", metavar="FILE", help="a photograph, a path or a depth frame")
     parser.add_argument(
         "-o", "--output", metavar="DIR", required=True, help="a new or empty folder"
     )
+    add_camera(parser)
     parser.set_defaults(run=_trace)
 
 
@@ -51,7 +55,13 @@ def _export(options: Namespace) -> int:
 
 def _trace(options: Namespace) -> int:
     model = load_model(options.model, *TRACED)
-    sample = (read_image if model.KIND == "bottle" else read_trajectory)(options.file)
+    if not isinstance(model, signature.Model):
+        sample: Any = read_image(options.file)
+    elif is_frame(options.file):
+        sample = read_depth(options.file, options.unit, options.polarity)
+        model = replace(model, settings=with_focal(model.settings, options))
+    else:
+        sample = read_trajectory(options.file)
     with naming(options.file):
         leaves = trace(model, sample)
     write_trace(options.output, model, leaves)

@@ -9,6 +9,9 @@ from refimpl.conformance.stages.network import pack, parameters
 from refimpl.files.exchange import Values
 from refimpl.imaging.contour import outer_contours
 from refimpl.network.mlp import Network, layer_sizes
+from refimpl.signature.settings import DEFAULT
+
+_HAND_SETTINGS = ("rank", "band", "check_size", "scale_length", "open_length", "coordinates")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,15 @@ def signature_chain(model: signature.Model) -> Iterator[Link]:
         yield Link("factor", {"statistics": statistics}, {"features": features}, reference)
     yield from _layers(model.network, ["inputs", "hidden", "scores"])
     yield Link("outline", {"path": path}, {"shape": "outline.shape", "pace": "outline.pace"})
+
+
+def frame_chain(settings: signature.Settings, trace: Values) -> Iterator[Link]:
+    """From the depths to the fingertip. The stage `hand` knows only the default settings."""
+    if all(getattr(settings, name) == getattr(DEFAULT, name) for name in _HAND_SETTINGS):
+        gives: dict[str, str] = {
+            name: name for name in ("state", "length", "tip", "point") if name in trace
+        }
+        yield Link("hand", {"depth": "input", "focal": "focal"}, gives)
 
 
 def _layers(network: Network, names: Sequence[str]) -> Iterator[Link]:

@@ -89,7 +89,7 @@ def _reproduced(stage: Stage, listing: SimpleNamespace, attempts: list[Attempt])
                 return 0
             continue
         theirs = {k: v for k, v in theirs.items() if k in attempt.case.answer | attempt.actual}
-        if first_difference(theirs, attempt.actual, _widened(attempt, theirs)):
+        if not theirs or first_difference(theirs, attempt.actual, _widened(attempt, theirs)):
             return 0
         if attempt is attempts[0] and not replace(attempt, actual=theirs).difference:
             return 0

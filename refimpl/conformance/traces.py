@@ -10,7 +10,7 @@ import numpy as np
 
 from refimpl import bottle, signature
 from refimpl.conformance.cases import Case
-from refimpl.conformance.chains import Link, bottle_chain, signature_chain
+from refimpl.conformance.chains import Link, bottle_chain, frame_chain, signature_chain
 from refimpl.conformance.diagnosis import Attempt
 from refimpl.conformance.export import sorted_leaves, write_leaves
 from refimpl.conformance.judge import first_difference
@@ -18,6 +18,7 @@ from refimpl.conformance.message import block, difference_rows, mistake_rows
 from refimpl.conformance.runner import failure_of
 from refimpl.conformance.stage import PROFILES, TooClose
 from refimpl.conformance.stages import STAGES
+from refimpl.conformance.stages.signature import STATES
 from refimpl.errors import InputError, naming, require
 from refimpl.files.atomic import new_folder
 from refimpl.files.exchange import Array, Values, as_values, read_values
@@ -42,9 +43,10 @@ class Comparison:
 
 
 def trace(model: Model, sample: Any) -> dict[str, Any]:
-    """Every value from a photograph or a path to the verdict, under its dotted name."""
+    """Every value from a photograph or a path to the verdict, or from a depth frame to its tip."""
     if isinstance(model, signature.Model):
-        return flatten(signature.classify(model, sample))
+        is_frame = np.shape(sample)[1:] > (3,)
+        return _hand(model, sample) if is_frame else flatten(signature.classify(model, sample))
     leaves = flatten(bottle.classify(model, sample))
     box = [leaves.pop(f"features.box.{part}") for part in Box._fields]  # one array, as in a case
     return {"input": sample, **leaves, "features.box": np.array(box)}
@@ -68,17 +70,29 @@ def compare(first: Path | str, second: Path | str, profile: str = "float64") -> 
     shared = tuple(name for name in reference if name in port)
     require(shared, f"{theirs}: no file is named like a value of {ours}")
 
-    chain = bottle_chain(model, reference) if model.KIND == "bottle" else signature_chain(model)
-    partings = _Walk(reference, port, profile).partings(chain)
+    partings = _Walk(reference, port, profile).partings(_chain(model, reference))
     unknown = tuple(name for name in port if name not in reference)
     return Comparison(shared, unknown, next(partings, ""))
 
 
+def _hand(model: signature.Model, depth: Any) -> dict[str, Any]:
+    found = signature.find_hand(depth, model.settings)
+    reached = {name: value for name, value in vars(found).items() if value is not None}
+    return {"input": depth, **reached, "state": STATES.index(found.state)}
+
+
+def _chain(model: Model, trace: Values) -> Iterator[Link]:
+    if isinstance(model, bottle.Model):
+        return bottle_chain(model, trace)
+    return frame_chain(model.settings, trace) if "input" in trace else signature_chain(model)
+
+
 def _whole(model: Model, written: Values) -> Values:
     """The trace made again from its input, in order. The files must still say the same."""
-    name = "input" if isinstance(model, bottle.Model) else "measurement.path"
+    is_bottle = isinstance(model, bottle.Model)
+    name = "input" if is_bottle or "input" in written else "measurement.path"
     require(name in written, f"has no {name}")
-    sample = written[name].astype(np.uint8) if name == "input" else written[name]
+    sample = written[name].astype(np.uint8) if is_bottle else written[name]
     values, _ = sorted_leaves(trace(model, sample))
     bounds = {name: _loose(array, "float64") for name, array in values.items()}
     if found := first_difference(values, written, bounds):

@@ -49,6 +49,13 @@ def write_depth(path: Path | str, depth: NDArray[Any]) -> None:
         write_image(path, stored.astype(np.int32) if suffix == ".pgm" else stored)
 
 
+def is_frame(path: Path | str) -> bool:
+    """Whether a file is to be read as depth. An array of two or three columns is a path."""
+    suffix = Path(path).suffix.lower()
+    with naming(path):
+        return _read_npy(path).shape[1:] > (3,) if suffix == ".npy" else suffix in DEPTH_SUFFIXES
+
+
 def frame_files(folder: Path | str) -> list[Path]:
     """A folder's frames in the order of the numbers in their names: 2 before 10."""
     files = sorted(sample_files(folder, DEPTH_SUFFIXES), key=_frame_order)

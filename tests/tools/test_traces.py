@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from refimpl import bottle, signature
+from refimpl.files.depth import read_depth, write_depth
 from refimpl.files.exchange import array_text, as_values, read_values
 from refimpl.files.images import write_image
 from refimpl.files.models import load_model, save_model
@@ -16,12 +17,13 @@ from refimpl.network.mlp import forward
 from refimpl.network.random import SplitMix64
 from refimpl.synthetic import signatures
 from refimpl.synthetic.bottles import catalogue, photograph
+from refimpl.synthetic.depth import render
 from tests.support import run
 
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    """Holds NAME.npz, an input, and the trace NAME, for each kind of model."""
+    """Holds each kind of model, and for each kind of input NAME.* its trace NAME."""
     home = tmp_path_factory.mktemp("traces")
     images = [photograph(kind, 0, 1, (96, 72)) for kind in catalogue(3)]
     settings = bottle.Settings(sizes=(6, 10), epochs=3)
@@ -32,8 +34,14 @@ def home(tmp_path_factory):
     model = signature.train(samples.paths, samples.labels, signature.Settings(epochs=3))
     save_model(home / "signature.npz", model)
     write_trajectory(home / "signature.csv", samples.paths[3])
-    for kind, file in (("bottle", "bottle.png"), ("signature", "signature.csv")):
-        assert run("trace", home / f"{kind}.npz", home / file, "-o", home / kind).status == 0
+    write_depth(home / "frame.png", render(np.array([0, -50, 900]), 0, random))
+    for kind, file in (
+        ("bottle", "bottle.png"),
+        ("signature", "signature.csv"),
+        ("signature", "frame.png"),
+    ):
+        output = (home / file).with_suffix("")
+        assert run("trace", home / f"{kind}.npz", home / file, "-o", output).status == 0
     return home
 
 
@@ -54,7 +62,7 @@ def test_a_trace_holds_what_classify_prints(home):
     assert json.loads((home / "bottle" / "words.json").read_text())["label"] == printed["label"]
 
 
-@pytest.mark.parametrize("kind", ["bottle", "signature"])
+@pytest.mark.parametrize("kind", ["bottle", "signature", "frame"])
 def test_a_trace_agrees_with_its_copy(home, kind, tmp_path):
     copy = shutil.copytree(home / kind, tmp_path / "copy")
     assert run("compare", home / kind, copy).status == 0
@@ -128,6 +136,48 @@ def test_an_edited_trace_cannot_serve_as_the_reference(home, tmp_path):
     assert run("compare", home / "signature", copy).status == 1
     done = run("compare", copy, home / "signature")
     assert (done.status, "give refimpl's folder first" in done.err) == (2, True)
+
+
+def test_a_frames_trace_holds_what_hand_prints_under_the_cameras_options(home, tmp_path):
+    np.save(file := tmp_path / "metres.npy", read_depth(home / "frame.png") / 1000)
+    camera = "--focal", 300, "--unit", 1000
+    assert run("trace", home / "signature.npz", file, "-o", tmp_path / "t", *camera).status == 0
+    (printed,), values = (
+        run("signature", "hand", file, "--json", *camera).objects,
+        read_values(tmp_path / "t"),
+    )
+    assert (printed["state"], values["state"]) == ("closed", 1)
+    assert all(
+        values[name].tolist() == printed[name] for name in ("length", "tip", "point", "focal")
+    )
+    assert (
+        run("compare", tmp_path / "t", shutil.copytree(tmp_path / "t", tmp_path / "u")).status == 0
+    )
+
+
+def test_a_mistake_in_a_frame_is_diagnosed(home, tmp_path):
+    length = float(len(read_values(home / "frame")["contour"]))
+    status, text = compared(home, "frame", tmp_path, {"length": length})
+    assert (status, "in stage hand" in text, "unscaled-length" in text) == (1, True, True)
+
+
+def test_a_wrong_band_is_found(home, tmp_path):
+    status, text = compared(
+        home, "frame", tmp_path, {"band": 1 - read_values(home / "frame")["band"]}
+    )
+    assert (status, "The traces part at band" in text) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("array", "name"), [(np.zeros((6, 8), int), "state"), (np.eye(3), "scores")]
+)
+def test_an_array_is_a_frame_unless_it_has_a_paths_columns(home, tmp_path, array, name):
+    np.save(tmp_path / "a.npy", array)
+    run("trace", home / "signature.npz", tmp_path / "a.npy", "-o", tmp_path / "t")
+    assert name in read_values(tmp_path / "t")
+    assert (
+        run("compare", tmp_path / "t", shutil.copytree(tmp_path / "t", tmp_path / "u")).status == 0
+    )
 
 
 def test_bad_input_is_one_line(home, tmp_path):
