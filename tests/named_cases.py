@@ -244,7 +244,7 @@ def bottle_cases():
             "four-are-too-few": {"left_out": left_out[:4], "turns": [4] * 4},
             "capped-and-raised": {"left_out": left_out[:5], "turns": [4] * 5},
             "even-count": {"left_out": left_out, "turns": [4] * 6},
-            "across-gaps": {"left_out": np.ones((6, 3)), "turns": [14, 15] * 3},
+            "across-gaps": {"left_out": np.ones((6, 3)), "turns": [10, 11] * 3},
         },
         "bottle-verify": {
             "at-the-limit": claim,

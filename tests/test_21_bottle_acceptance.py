@@ -148,7 +148,7 @@ def test_the_limits_equal_the_listing(count, spread):
 @given(seeds, st.integers(4, 8))
 def test_the_limits_across_gaps_equal_the_listing(seed, count):
     random = np.random.default_rng(seed)
-    left_out, turned = random.random((count, 3)) * [0.1, 0.3, 1], random.integers(13, 17, count)
+    left_out, turned = random.random((count, 3)) * [0.1, 0.3, 1], random.integers(9, 13, count)
     np.testing.assert_allclose(limits_from(left_out, turned), listing.kind_limits(left_out, turned))
 
 
@@ -172,14 +172,14 @@ def test_a_quarter_of_the_print_must_be_found_again(other_print, turn):
 
 
 @pins("ADMIT-7", "ADMIT-10")
-@pytest.mark.parametrize("gap", [15, 30, 72])
+@pytest.mark.parametrize("gap", [10, 30, 72])
 def test_views_far_apart_do_not_let_another_dose_in(gap):
     kinds, angles = (KINDS[0], KINDS[2]), gap * np.arange(-2, 3)
     images = [photograph(kind, angle, n) for kind in kinds for n, angle in enumerate(angles)]
     model = bottle.train(images, [kind.name for kind in kinds for _ in angles], SMALL)
     # 128 columns span 150 degrees.
     np.testing.assert_allclose(turns(model.views_of(0).detail), gap * 128 / 150, rtol=0.07)
-    assert bottle.review(model).sparse == (model.labels if gap > 16 else ())
+    assert bottle.review(model).sparse == (model.labels if gap > 12 else ())
     assert bottle.verify(model, KINDS[2].name, photograph(KINDS[2], 2, 9))
     assert not any(bottle.verify(model, KINDS[2].name, image) for image in unseen(KINDS[3]))
 

@@ -13,7 +13,7 @@ MEASURES = ("hidden layer", "colour", "fine detail")
 TIMES_USUAL = np.array([1.8, 1.5, 1.55])
 TIGHTEST = np.array([0.055, 0.12, 0.45])
 LOOSEST = np.array([0.15, 0.3, 2.0])
-WIDEST_TURN = 14
+WIDEST_TURN = 10
 ACROSS_A_GAP = np.array([np.inf, np.inf, 0.42])
 
 

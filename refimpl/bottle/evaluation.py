@@ -44,7 +44,7 @@ class Review:
 
     `misfits` holds (name, label, answer) for each training photograph that is named wrongly,
     `look_alikes` the pairs of kinds that the networks cannot tell apart, `too_few` the kinds
-    that will always be refused, `sparse` those that will be refused at angles between their views,
+    that will always be refused, `sparse` those that may be refused at angles between their views,
     and `unaligned` those on which a changed digit would go unseen.
     """
 

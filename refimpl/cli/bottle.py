@@ -133,8 +133,8 @@ def _save(model: bottle.Model, path: str) -> int:
         common.tell(f"warning: the networks cannot tell {one} from {other}; expect refusals")
     if review.sparse:
         common.tell(
-            "warning: these will be refused at angles between their views;"
-            f" add views at most 15 degrees apart: {', '.join(review.sparse)}"
+            "warning: these may be refused at angles between their views;"
+            f" add views at most 10 degrees apart: {', '.join(review.sparse)}"
         )
     if review.unaligned:
         common.tell(

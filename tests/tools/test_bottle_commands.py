@@ -177,7 +177,7 @@ def test_training_warns_of_views_too_far_apart(tmp_path):
         for i in range(5):
             write_image(tmp_path / "in" / f"{step}" / f"{i}.png", shot(kind, step * (i - 2), i))
     result = run("bottle", "train", tmp_path / "in", "-o", tmp_path / "m.npz", *SMALL)
-    assert result.err.endswith("at most 15 degrees apart: 30\n")
+    assert result.err.endswith("at most 10 degrees apart: 30\n")
 
 
 def test_training_warns_of_print_that_does_not_slide(data, tmp_path):

@@ -72,7 +72,7 @@ def _turns_case(draw: Draw) -> Named:
 
 def _limits_case(draw: Draw) -> Named:
     n = draw.int(5, 13)
-    return {"left_out": draw.reals(0, 1, n, 3) * [0.125, 0.25, 2], "turns": draw.ints(8, 18, n)}
+    return {"left_out": draw.reals(0, 1, n, 3) * [0.125, 0.25, 2], "turns": draw.ints(4, 14, n)}
 
 
 def _verify_case(draw: Draw) -> Named:

@@ -125,7 +125,7 @@ def answer_turns(_, details):
 
 
 def answer_limits(real, left_out, turns):
-    left_out[turns > 14, 2] = left_out[turns > 14, 2].clip(None, 0.42)
+    left_out[turns > 10, 2] = left_out[turns > 10, 2].clip(None, 0.42)
     times, tightest, loosest = np.array(
         [[1.8, 1.5, 1.55], [0.055, 0.12, 0.45], [0.15, 0.3, 2]], real
     )
