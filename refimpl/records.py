@@ -50,6 +50,8 @@ def _parts(record: object) -> Iterable[tuple[object, object]] | None:
 
 def _build(kind: Any, value: Any, name: str) -> Any:
     """An absent value arrives as `{}`, which is right for an empty tuple and for nothing else."""
+    if type(value) is kind:  # thousands of names and digests
+        return value
     parts = get_args(kind)
     if get_origin(kind) in (Union, UnionType) and NoneType in parts:
         return None if value is None else _build(parts[0], value, name)

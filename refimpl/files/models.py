@@ -2,11 +2,14 @@
 
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import IO, Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
+from refimpl.batches import in_threads
 from refimpl.errors import InputError, naming, require
 from refimpl.files.atomic import replacing
 from refimpl.files.npy import decode_array, encode_array
@@ -16,7 +19,7 @@ FORMAT = 1
 MAX_MODEL_BYTES = 2**31
 _HEADER = "model.json"
 _MAX_HEADER_BYTES = 2**26
-_CHUNK = 2**18
+_CHUNK = 2**20
 
 
 class Stored(Protocol):
@@ -82,7 +85,8 @@ def _require_size(archive: zipfile.ZipFile) -> None:
 
 def _unpack(archive: zipfile.ZipFile, classes: dict[str, type[AnyModel]]) -> AnyModel:
     _require_size(archive)
-    header = json.loads(bytes(_member(archive, _HEADER)))
+    with _opened(archive, _HEADER) as member:
+        header = json.loads(bytes(_contents(*member)))
     version, kind = header["format"], header["kind"]
     require(
         version <= FORMAT,
@@ -90,24 +94,36 @@ def _unpack(archive: zipfile.ZipFile, classes: dict[str, type[AnyModel]]) -> Any
     )
     require(kind in classes, f"is a {kind} model, not a {' or '.join(classes)} model")
     with naming("the model is damaged"):
-        arrays = {name: _array(archive, name) for name in header["arrays"]}
-        return restore(classes[kind], header["values"] | arrays)
+        return restore(classes[kind], header["values"] | _arrays(archive, header["arrays"]))
 
 
-def _array(archive: zipfile.ZipFile, name: str) -> Any:
-    with naming(name):
-        array = decode_array(_member(archive, f"{name}.npy"))
-        require(array.dtype.kind != "f" or not np.isnan(array.min(initial=0)), "holds NaN")
-    return array
+def _arrays(archive: zipfile.ZipFile, names: list[str]) -> dict[str, Any]:
+    """Threads share the copies and checksums. They only `read`, which zipfile locks."""
+
+    def array_of(name: str) -> Any:
+        with naming(name):
+            array = decode_array(_contents(*members[name]))
+            require(array.dtype.kind != "f" or not np.isnan(array.min(initial=0)), "holds NaN")
+        return array
+
+    with ExitStack() as stack:
+        members = {name: stack.enter_context(_opened(archive, f"{name}.npy")) for name in names}
+        return dict(zip(members, in_threads(array_of, members), strict=True))
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> memoryview:
-    """A member's bytes, checked against its CRC, and never more of them than it declares."""
+@contextmanager
+def _opened(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[IO[bytes], int]]:
     entry = archive.getinfo(name)
     bounded = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    require(bounded, "is compressed by a method other than deflate")
-    data = np.empty(entry.file_size, np.uint8).data  # NumPy's memory fills faster than `bytes`
+    require(bounded, f"{name} is compressed by a method other than deflate")
     with archive.open(entry) as member:
-        for start in range(0, len(data), _CHUNK):
-            data[start : start + _CHUNK] = member.read(_CHUNK)
-    return data
+        yield member, entry.file_size
+
+
+def _contents(member: IO[bytes], size: int) -> memoryview:
+    """A member's bytes, checked against its CRC, and never more of them than it declares."""
+    data = np.empty(size, np.uint8)  # NumPy's memory fills faster than `bytes`
+    for start in range(0, size, _CHUNK):
+        part = data[start : start + _CHUNK]
+        part[:] = np.frombuffer(member.read(_CHUNK), np.uint8).reshape(part.shape)
+    return data.data
