@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from refimpl.errors import InputError
 from refimpl.imaging import morphology
+from refimpl.imaging.region import surroundings
 from tests.strategies import drawn, masks
 from tests.support import assert_example_holds, listing, pins
 
@@ -38,3 +39,10 @@ def test_a_square_without_a_centre_is_refused(side):
 @pins("MORPH-3")
 def test_the_frame_does_not_erode():
     assert np.array_equal(morphology.erode(drawn("###.", "###."), 3), drawn("##..", "##.."))
+
+
+@pins("MORPH-4")
+def test_only_the_surroundings_of_the_foreground_are_worked_on():
+    mask = np.zeros((9, 12), bool)
+    mask[0, 5] = mask[3, 7] = True
+    assert surroundings(mask, 2) == (slice(0, 6), slice(3, 10))

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -71,10 +72,14 @@ def main():
         "| Work | Rival | refimpl | Rival's time | Times faster | Floor | Peak MB, ours / theirs |"
     )
     print("| --- " * 7 + "|")
-    with tempfile.TemporaryDirectory() as folder:
+    # A new process for each race, which no earlier race's threads or heap can slow.
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, max_tasks_per_child=1) as new,
+    ):
         prepare(Path(folder))
         for row in map(int, sys.argv[1:] or range(len(RACES))):
-            run(row, Path(folder))
+            new.submit(run, row, Path(folder)).result()
 
 
 if __name__ == "__main__":
