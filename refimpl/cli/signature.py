@@ -197,7 +197,9 @@ def _hands(
         if isinstance(found, InputError):
             common.tell(f"refimpl: {found}")
             unreadable.append(file)
-        yield Sighting() if isinstance(found, InputError) else found
+            yield Sighting()
+        else:
+            yield found
 
 
 def _stroke_answer(output: Path, stroke: Stroke, files: list[Path]) -> Answer:

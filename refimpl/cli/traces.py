@@ -11,7 +11,7 @@ from refimpl.conformance.export import export
 from refimpl.conformance.stage import PROFILES
 from refimpl.conformance.traces import TRACED, compare, trace, write_trace
 from refimpl.errors import naming, printable
-from refimpl.files.depth import is_frame, read_depth
+from refimpl.files.depth import holds_frame, read_depth
 from refimpl.files.images import read_image
 from refimpl.files.models import load_model
 from refimpl.files.trajectories import read_trajectory
@@ -57,7 +57,7 @@ def _trace(options: Namespace) -> int:
     model = load_model(options.model, *TRACED)
     if not isinstance(model, signature.Model):
         sample: Any = read_image(options.file)
-    elif is_frame(options.file):
+    elif holds_frame(options.file):
         sample = read_depth(options.file, options.unit, options.polarity)
         model = replace(model, settings=with_focal(model.settings, options))
     else:

@@ -25,6 +25,7 @@ from refimpl.files.exchange import Array, Values, as_values, read_values
 from refimpl.files.models import load_model, save_model
 from refimpl.imaging.contour import Box
 from refimpl.records import flatten
+from refimpl.signature.hand import is_frame
 
 Model: TypeAlias = bottle.Model | signature.Model
 
@@ -45,8 +46,9 @@ class Comparison:
 def trace(model: Model, sample: Any) -> dict[str, Any]:
     """Every value from a photograph or a path to the verdict, or from a depth frame to its tip."""
     if isinstance(model, signature.Model):
-        is_frame = np.shape(sample)[1:] > (3,)
-        return _hand(model, sample) if is_frame else flatten(signature.classify(model, sample))
+        if is_frame(sample):
+            return _hand(model, sample)
+        return flatten(signature.classify(model, sample))
     leaves = flatten(bottle.classify(model, sample))
     box = [leaves.pop(f"features.box.{part}") for part in Box._fields]  # one array, as in a case
     return {"input": sample, **leaves, "features.box": np.array(box)}

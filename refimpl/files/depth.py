@@ -14,6 +14,7 @@ from refimpl.files.atomic import write_atomically
 from refimpl.files.folders import sample_files
 from refimpl.files.images import opened_image, write_image
 from refimpl.files.npy import encode_array, read_array
+from refimpl.signature.hand import is_frame
 
 DEPTH_SUFFIXES = (".png", ".pgm", ".npy", ".tif", ".tiff")
 POLARITIES = ("near-dark", "near-bright")
@@ -49,11 +50,11 @@ def write_depth(path: Path | str, depth: NDArray[Any]) -> None:
         write_image(path, stored.astype(np.int32) if suffix == ".pgm" else stored)
 
 
-def is_frame(path: Path | str) -> bool:
-    """Whether a file is to be read as depth. An array of two or three columns is a path."""
+def holds_frame(path: Path | str) -> bool:
+    """Whether a file is to be read as depth, and not as a path."""
     suffix = Path(path).suffix.lower()
     with naming(path):
-        return _read_npy(path).shape[1:] > (3,) if suffix == ".npy" else suffix in DEPTH_SUFFIXES
+        return is_frame(_read_npy(path)) if suffix == ".npy" else suffix in DEPTH_SUFFIXES
 
 
 def frame_files(folder: Path | str) -> list[Path]:

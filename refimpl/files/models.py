@@ -125,5 +125,6 @@ def _contents(member: IO[bytes], size: int) -> memoryview:
     data = np.empty(size, np.uint8)  # NumPy's memory fills faster than `bytes`
     for start in range(0, size, _CHUNK):
         part = data[start : start + _CHUNK]
+        # The reshape refuses a short read; a single byte would otherwise fill the whole part.
         part[:] = np.frombuffer(member.read(_CHUNK), np.uint8).reshape(part.shape)
     return data.data

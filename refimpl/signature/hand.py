@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from refimpl.arrays import Integers, Mask
 from refimpl.errors import require
@@ -73,6 +73,11 @@ def find_hand(depth: Depth, settings: Settings = DEFAULT) -> Hand:
     point = tip if settings.coordinates == "pixels" else in_millimetres(tip, focal, *depth.shape)
     state: State = "open" if length >= settings.open_length else "closed"
     return Hand(state, focal, nearest, band, contour, area, length, tip, point)
+
+
+def is_frame(array: ArrayLike) -> bool:
+    """Whether an array holds depths. One of two or three columns is a path."""
+    return np.shape(array)[1:] > (3,)
 
 
 def usual_focal(height: int, width: int) -> float:
